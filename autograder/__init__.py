@@ -1,0 +1,1 @@
+"""Release, grade and audit the homework of a course on linear models."""

@@ -1,0 +1,1 @@
+"""The hidden checks: one module for each assignment, holding its `ASSIGNMENT`."""
