@@ -1,0 +1,106 @@
+"""course.toml: the seed of the personal numbers, the due dates and the late policy."""
+
+import math
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import date, datetime, time, timedelta
+from pathlib import Path
+from typing import Annotated, Any
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
+
+import msgspec
+
+from autograder.errors import LinmodError
+
+SETTINGS = "course.toml"
+_LARGEST = 2**20
+
+
+class LatePolicy(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    percent_per_day: Annotated[float, msgspec.Meta(ge=0, le=100)] = 0
+    """Of the assignment's points, for each day or part of a day."""
+    grace_minutes: Annotated[int, msgspec.Meta(ge=0, lt=24 * 60)] = 0
+    max_days: Annotated[int, msgspec.Meta(ge=0)] | None = None
+    """Work later than this scores nothing."""
+
+    @property
+    def penalises(self) -> bool:
+        return self.percent_per_day > 0 or self.max_days is not None
+
+    def days(self, overdue: timedelta) -> int:
+        if overdue <= timedelta(minutes=self.grace_minutes):
+            return 0
+        return math.ceil(overdue / timedelta(days=1))
+
+    def share_lost(self, days: int) -> float:
+        if self.max_days is not None and days > self.max_days:
+            return 1.0
+        return min(1.0, days * self.percent_per_day / 100)
+
+
+class _Settings(msgspec.Struct, forbid_unknown_fields=True):
+    seed: Annotated[int, msgspec.Meta(ge=0)] = 0
+    timezone: str | None = None
+    late: LatePolicy = LatePolicy()
+    due: dict[str, Any] = {}
+
+
+@dataclass(frozen=True)
+class Course:
+    directory: Path
+    seed: int = 0
+    timezone: ZoneInfo | None = None
+    late: LatePolicy = field(default_factory=LatePolicy)
+    due: Mapping[str, datetime] = field(default_factory=dict)
+
+    def moment(self, when: object) -> datetime:
+        """A date or time as staff write it, in the course's zone. A date means the end of that day.
+
+        Raises ValueError with the reason.
+        """
+        if isinstance(when, str):
+            try:
+                when = (date if len(when) <= 10 else datetime).fromisoformat(when)
+            except ValueError:
+                when = None
+        if not isinstance(when, date):
+            raise ValueError("write it as 2026-10-05 or 2026-10-05 17:00:00")
+        if not isinstance(when, datetime):
+            when = datetime.combine(when, time(23, 59, 59))
+        if when.tzinfo:
+            return when.astimezone(self.timezone or when.tzinfo)
+        if not self.timezone:
+            raise ValueError(
+                f'it has no time zone: put a line like timezone = "Europe/Paris" '
+                f"at the top of {SETTINGS}"
+            )
+        return when.replace(tzinfo=self.timezone)
+
+
+def load_course(directory: Path) -> Course:
+    """Read the folder's course.toml. Without one, the seed is 0 and nothing is late."""
+    path = directory / SETTINGS
+    if not path.exists():
+        return Course(directory)
+    try:
+        if path.stat().st_size > _LARGEST:
+            raise ValueError("it is larger than 1 MB")
+        settings = msgspec.convert(tomllib.loads(path.read_text("utf-8-sig")), _Settings)
+    except UnicodeDecodeError:
+        raise LinmodError(f"{path}: save it as UTF-8, which TOML requires") from None
+    except (OSError, ValueError, RecursionError, msgspec.ValidationError) as error:
+        raise LinmodError(f"{path}: {str(error).replace('$.', '')}") from None
+    try:
+        zone = None if settings.timezone is None else ZoneInfo(settings.timezone)
+    except (ZoneInfoNotFoundError, ValueError, OSError):
+        raise LinmodError(
+            f'{path}: `timezone`: "{settings.timezone}" is not a zone like "America/New_York"'
+        ) from None
+    due = {}
+    for name, when in settings.due.items():
+        try:
+            due[name] = Course(directory, timezone=zone).moment(when)
+        except ValueError as error:
+            raise LinmodError(f"{path}: `due.{name}`: {error}") from None
+    return Course(directory, settings.seed, zone, settings.late, due)
