@@ -29,7 +29,7 @@ _ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, ValueError, No
 
 @dataclass(frozen=True)
 class Member:
-    """A file in a folder or zip. A path that ends in "/" stands for a folder, which may be empty."""
+    """A file in a folder or zip. A path that ends in "/" is a folder, which may be empty."""
 
     path: str
     """Relative, with forward slashes and no ".."."""
@@ -67,7 +67,7 @@ def file_member(path: Path, name: str) -> Member:
 
 
 def list_folder(folder: Path) -> list[Member]:
-    """Links are followed only at the top: one that came out of a student's zip may lead anywhere."""
+    """Links are followed only at the top: one out of a student's zip may lead anywhere."""
 
     def refuse(error: OSError) -> None:
         raise LinmodError(f"{error.filename} cannot be read ({error.strerror})")
@@ -77,7 +77,7 @@ def list_folder(folder: Path) -> list[Member]:
         inside = Path(parent).relative_to(folder)
         deeper = len(inside.parts) < MOST_FOLDER_LEVELS
         folders[:] = sorted(name for name in folders if deeper and not _is_clutter(name))
-        members += [Member(_tidy(f"{inside / name}/"), 0, 0, bytes) for name in folders]
+        members += [Member(_tidy(f"{inside / name}/"), 0, 0, partial(bytes)) for name in folders]
         for name in sorted(files):
             path = Path(parent, name)
             if (

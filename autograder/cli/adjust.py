@@ -1,0 +1,192 @@
+"""The commands that record staff's decisions, and `linmod history`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from autograder.cli.options import CourseDir, Name
+from autograder.errors import LinmodError
+
+if TYPE_CHECKING:
+    from autograder.gradebook import Gradebook
+
+commands = typer.Typer()
+_PANEL = "Adjusting grades"
+
+Student = Annotated[str, typer.Argument(help="Their id, or their login or email on the roster.")]
+Undo = Annotated[bool, typer.Option("--undo", help="Take it back.")]
+Question = Annotated[str, typer.Option(help="One question, rather than the whole assignment.")]
+
+
+@contextmanager
+def _changing(course: Path, name: str, student: str | None) -> Iterator[tuple[Gradebook, str]]:
+    """One transaction, and then a line on what changed. It may come before the first download."""
+    from rich.console import Console
+
+    from autograder.gradebook import open_gradebook, standings
+    from autograder.gradebook.display import plain
+    from autograder.gradebook.students import enrol
+
+    with open_gradebook(course, create=True) as book, book.transaction():
+        if name not in book.assignments():
+            from autograder.catalog import load_paper
+            from autograder.gradebook.update import register
+
+            register(book, load_paper(name, book.course))
+        id = "" if student is None else enrol(book, name, student)
+        before = len(book.history(name))
+        yield book, id
+        lines = []
+        for change in book.history(name)[before:]:
+            about = " ".join(filter(None, [name, change.student, change.question]))
+            lines.append(f"{about}: {change.change}")
+            for now in standings(book, name, change.student):
+                if now.result and not now.excused:
+                    lines.append(f"Now {now.total:g} / {now.max_score:g}.")
+                lines += [f"Not ready to export: {hold.message}" for hold in now.holds]
+    for line in lines or ["Nothing changed."]:
+        Console().print(plain(line), soft_wrap=True)
+
+
+@commands.command(rich_help_panel=_PANEL)
+def extend(
+    name: Name,
+    student: Student,
+    days: Annotated[int | None, typer.Option(min=0, max=9999, help="0 takes it back.")] = None,
+    until: Annotated[str | None, typer.Option(help='Like "2026-10-07 17:00", or a date.')] = None,
+    course: CourseDir = Path(),
+) -> None:
+    """Give one student more time."""
+    from autograder.gradebook import adjustments
+
+    if (days is None) == (until is None):
+        raise LinmodError("give either --days or --until")
+    with _changing(course, name, student) as (book, id):
+        try:
+            by = book.course.moment(until) if days is None else days
+        except ValueError as error:
+            raise LinmodError(f"--until {until}: {error}") from None
+        adjustments.extend(book, name, id, by)
+
+
+@commands.command(rich_help_panel=_PANEL)
+def late(
+    name: Name,
+    student: Student,
+    days: Annotated[int, typer.Option(min=0, max=9999, help="Before any extension.")],
+    course: CourseDir = Path(),
+) -> None:
+    """Say how many days after the due date the work came, where the download does not."""
+    from autograder.gradebook.adjustments import set_days_late
+
+    with _changing(course, name, student) as (book, id):
+        set_days_late(book, name, id, days)
+
+
+@commands.command(rich_help_panel=_PANEL)
+def excuse(name: Name, student: Student, undo: Undo = False, course: CourseDir = Path()) -> None:
+    """Excuse a student from an assignment."""
+    from autograder.gradebook import adjustments
+
+    with _changing(course, name, student) as (book, id):
+        adjustments.excuse(book, name, id, excused=not undo)
+
+
+@commands.command(rich_help_panel=_PANEL)
+def override(
+    name: Name,
+    student: Student,
+    points: Annotated[float | None, typer.Argument(show_default=False)] = None,
+    reason: Annotated[str, typer.Option(help="Required. It is kept in the history.")] = "",
+    question: Question = "",
+    undo: Undo = False,
+    course: CourseDir = Path(),
+) -> None:
+    """Set a question's points, or the final grade, by hand. A regrade leaves it in place."""
+    from autograder.gradebook import save_override
+
+    if undo != (points is None):
+        raise LinmodError("give either the points or --undo")
+    with _changing(course, name, student) as (book, id):
+        save_override(book, name, id, question, points, reason, revision=None)
+
+
+@commands.command(rich_help_panel=_PANEL)
+def comment(
+    name: Name,
+    student: Student,
+    text: Annotated[str, typer.Argument(help='For their feedback page. "" removes it.')],
+    question: Question = "",
+    course: CourseDir = Path(),
+) -> None:
+    """Write to a student about a question or the whole assignment."""
+    from autograder.gradebook import save_comment
+
+    with _changing(course, name, student) as (book, id):
+        save_comment(book, name, id, question, text, revision=None)
+
+
+@commands.command(rich_help_panel=_PANEL)
+def drop(name: Name, question: str, undo: Undo = False, course: CourseDir = Path()) -> None:
+    """Take a question out of everyone's total and out of the maximum."""
+    from autograder.gradebook.adjustments import drop_question
+
+    with _changing(course, name, None) as (book, _):
+        drop_question(book, name, question, dropped=not undo)
+
+
+@commands.command(rich_help_panel=_PANEL)
+def identify(
+    name: Name,
+    student: Annotated[str, typer.Argument(help="The id that the work is filed under.")],
+    really: Annotated[str, typer.Argument(help="The id of the student whose work it is.")],
+    course: CourseDir = Path(),
+) -> None:
+    """Say whose a submission is. It becomes the attempt that counts for them."""
+    from autograder.gradebook import adjustments
+    from autograder.gradebook.students import enrol
+
+    with _changing(course, name, student) as (book, id):
+        adjustments.identify(book, name, id, enrol(book, name, really, new=True))
+
+
+@commands.command(rich_help_panel=_PANEL)
+def choose(
+    name: Name,
+    student: Student,
+    attempt: Annotated[int, typer.Argument(help="Its number in `linmod history`.")],
+    course: CourseDir = Path(),
+) -> None:
+    """Count another of a student's attempts than the latest."""
+    from autograder.gradebook.adjustments import choose_attempt
+
+    with _changing(course, name, student) as (book, id):
+        choose_attempt(book, name, id, attempt)
+
+
+@commands.command(rich_help_panel=_PANEL)
+def history(
+    name: Name,
+    student: Annotated[str | None, typer.Argument(help="Also show their marks.")] = None,
+    course: CourseDir = Path(),
+) -> None:
+    """Show every change to an assignment's grades, or one student's marks and attempts."""
+    from rich.console import Console
+
+    from autograder.gradebook import display, open_gradebook, standings
+    from autograder.gradebook.students import find_student
+
+    console = Console(highlight=False)
+    with open_gradebook(course) as book:
+        book.questions(name)
+        id = student and find_student(book, name, student).id
+        for standing in standings(book, name, id) if id else ():
+            display.print_table(console, name, [standing])
+            display.print_marks(console, standing)
+            display.print_attempts(console, book, name, standing)
+        display.print_history(console, book, name, id)

@@ -1,0 +1,91 @@
+"""`linmod grade`."""
+
+import json
+from collections import defaultdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from autograder.cli.options import CourseDir, Json, Name
+
+commands = typer.Typer()
+
+_REMARKS = {
+    "older": "not the attempt that counts, which is shown instead (see `linmod history`)",
+    "kept apart": "its name was taken; if it is the same student's, use `linmod identify`",
+}
+
+
+@commands.command()
+def grade(
+    name: Name,
+    paths: Annotated[
+        list[Path] | None,
+        typer.Argument(
+            help="An LMS download, notebooks, scripts, zips or folders. None: what is stored.",
+            show_default=False,
+        ),
+    ] = None,
+    roster: Annotated[
+        Path | None,
+        typer.Option(help="A Canvas gradebook, a Moodle worksheet or a CSV of ids and names."),
+    ] = None,
+    as_json: Json = False,
+    jobs: Annotated[
+        int | None, typer.Option(min=1, help="Submissions at once.", show_default="the cores")
+    ] = None,
+    timeout: Annotated[
+        float | None,
+        typer.Option(min=0.01, max=86_400, metavar="SECONDS", help="For one statement or call."),
+    ] = None,
+    course: CourseDir = Path(),
+) -> None:
+    """Grade submissions and record the results. Only what has changed is graded again."""
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
+    from autograder.gradebook import Concern, concerns, display, open_gradebook, standings
+    from autograder.gradebook.update import grade_downloads
+
+    errors = Console(stderr=True, highlight=False)
+    columns = [*Progress.get_default_columns(), MofNCompleteColumn()]
+    with Progress(*columns, console=errors, transient=True, disable=not errors.is_terminal) as bar:
+        task = bar.add_task("Grading", total=None)
+        run = grade_downloads(
+            *(course, name, paths or []),
+            roster=roster,
+            workers=jobs,
+            timeout=timeout,
+            progress=lambda done, total: bar.update(task, completed=done, total=total),
+        )
+    with open_gradebook(course) as book:
+        everyone = standings(book, name)
+        noted = concerns(book, name, everyone)
+    given = {student for student, _ in run.received}
+    shown = [s for s in everyone if s.student in given or (s.attempt and not paths)]
+    for remark, message in _REMARKS.items():
+        if who := tuple(student for student, said in run.received if said == remark):
+            noted.append(Concern("identity", message, who, holds=False))
+
+    console = errors if as_json else Console(highlight=False)
+    if as_json:
+        theirs = defaultdict(list)
+        for concern in noted:
+            for student in concern.students:
+                theirs[student].append(concern)
+        print(json.dumps([display.as_json(s, theirs[s.student]) for s in shown]))
+    elif shown:
+        display.print_table(console, name, shown)
+        if len(shown) == 1 and shown[0].result:
+            display.print_marks(console, shown[0])
+    moves = [
+        (f"{student}: {old:g} to {'none' if new is None else format(new, 'g')}", ())
+        for student, (old, new) in run.moved.items()
+    ]
+    display.print_groups(console, "Automatic points that moved", moves)
+    display.print_concerns(console, noted)
+    ready = sum(not standing.holds for standing in everyone)
+    console.print(f"\nGraded {run.graded} now. {ready} of {len(everyone)} are ready to export.")
+    if any(concern.kind in ("unmarked", "stale") for concern in noted):
+        console.print("Mark the written answers with `linmod review`.")

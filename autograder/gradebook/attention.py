@@ -1,0 +1,123 @@
+"""What a TA should look at before exporting."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Literal, NamedTuple
+
+from autograder.answers.personal import normalise_id
+from autograder.gradebook.attempts import list_attempts
+from autograder.gradebook.rosters import load_roster
+from autograder.gradebook.standing import HoldKind, Standing
+from autograder.gradebook.store import Gradebook
+from autograder.submissions.roster import Person, Roster
+
+Kind = (
+    HoldKind
+    | Literal["unmatched", "choice", "empty", "timeout", "shared_id", "wrong_id", "undated"]
+)
+_FEW = 5
+
+
+class Concern(NamedTuple):
+    kind: Kind
+    message: str
+    students: tuple[str, ...]
+    """Everyone of whom the message is true."""
+    holds: bool
+    """It keeps their grades out of an export."""
+
+
+def concerns(book: Gradebook, assignment: str, everyone: Sequence[Standing]) -> list[Concern]:
+    """`everyone` is the assignment's `standings`. Those that hold up an export come first."""
+    roster = load_roster(book, assignment)
+    active = [standing for standing in everyone if not standing.excused]
+    grouped: dict[tuple[Kind, str, bool], list[str]] = defaultdict(list)
+    for standing in everyone:
+        for hold in standing.holds:
+            grouped[hold.kind, hold.message, True].append(standing.student)
+    for standing in active:
+        for kind, message in _remarks(book, assignment, roster, standing):
+            grouped[kind, message, False].append(standing.student)
+    return [
+        *(Concern(kind, text, tuple(who), holds) for (kind, text, holds), who in grouped.items()),
+        *_shared_ids(active),
+        *_wrong_ids(roster, active),
+        *_changed_ids(book, assignment),
+    ]
+
+
+def _remarks(
+    book: Gradebook, assignment: str, roster: Roster, standing: Standing
+) -> Iterator[tuple[Kind, str]]:
+    attempt, result = standing.attempt, standing.result
+    if attempt and roster.people and not standing.people:
+        yield "unmatched", "matches nobody on the roster (see `linmod identify`)"
+    if not (attempt and result) or standing.entry.override is not None:
+        return
+    if attempt.doubtful:
+        yield "choice", attempt.notice
+    if all(mark.status == "blank" for mark in standing.marks if not mark.manual):
+        yield "empty", "every automatic answer is blank: it may be the wrong copy"
+    if names := [m.name for m in standing.marks if m.status == "timeout" and not m.dropped]:
+        yield "timeout", f"ran out of time on {', '.join(names)}"
+    for package in result.missing_packages:
+        yield "package", f"imports {package}, which the grader lacks: install it and grade again"
+    if standing.days_late is None and not book.course.late.penalises:
+        yield "late", "flagged late; course.toml sets no penalty"
+    dated = attempt.submitted or attempt.days_late is not None
+    dated = dated or any(person.submitted_text for person in standing.people)
+    # Canvas gives no time either, but it does flag the late ones.
+    if assignment in book.course.due and not dated and standing.sender.source != "canvas":
+        mend = "`linmod late` gives the days"
+        if attempt.source == "moodle":
+            mend = "the grading worksheet, as --roster or --template, gives the times"
+        yield "undated", f"no time of submission, so taken as on time: {mend}"
+
+
+def _shared_ids(everyone: Sequence[Standing]) -> Iterator[Concern]:
+    claims: dict[str, list[Standing]] = defaultdict(list)
+    for standing in everyone:
+        if standing.attempt and standing.attempt.claimed_id:
+            claims[standing.attempt.claimed_id].append(standing)
+    for claimed, sharers in claims.items():
+        if len({standing.attempt and standing.attempt.origin for standing in sharers}) > 1:
+            who = tuple(standing.student for standing in sharers)
+            yield Concern("shared_id", f"these notebooks give the same id, {claimed}", who, False)
+
+
+def _ids(person: Person) -> set[str]:
+    ids = [person.id, *person.aliases]
+    return {normalise_id(id) for id in ids + [id.partition("@")[0] for id in ids]}
+
+
+def _wrong_ids(roster: Roster, everyone: Sequence[Standing]) -> Iterator[Concern]:
+    owners = {id: person for person in roster.people for id in _ids(person)}
+    partners: dict[str, set[str]] = defaultdict(set)
+    typed = [(s, s.attempt) for s in everyone if s.attempt and s.attempt.claimed_id and s.people]
+    for standing, attempt in typed:
+        partners[attempt.origin].update(*map(_ids, (standing.sender, *standing.people)))
+    wrong = [(s, a.claimed_id) for s, a in typed if a.claimed_id not in partners[a.origin]]
+    if len(wrong) == len(typed) > _FEW and not any(id in owners for _, id in wrong):
+        message = "no id typed in a notebook is on the roster, which may lack that column"
+        yield Concern("wrong_id", message, (), False)
+        return
+    for standing, claimed in wrong:
+        owner = owners.get(claimed)
+        whose = f"belongs to {owner.name or owner.id}" if owner else "is not theirs on the roster"
+        message = f"the notebook gives the id {claimed}, which {whose}"
+        yield Concern("wrong_id", message, (standing.student,), False)
+
+
+def _changed_ids(book: Gradebook, assignment: str) -> Iterator[Concern]:
+    """Two students' emailed files may have been saved, in turn, under one name."""
+    claims: dict[str, set[str]] = defaultdict(set)
+    for attempt in list_attempts(book, assignment):
+        if attempt.source == "file" and attempt.claimed_id:
+            claims[attempt.student].add(attempt.claimed_id)
+    for student, ids in claims.items():
+        if len(ids) > 1:
+            message = (
+                f"its attempts give different ids ({', '.join(sorted(ids))}): if they are two "
+                "students', give each file its own name and grade them again"
+            )
+            yield Concern("wrong_id", message, (student,), False)

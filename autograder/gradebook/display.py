@@ -1,0 +1,176 @@
+"""Standings for the terminal and as JSON."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from autograder.gradebook.attempts import list_attempts
+from autograder.gradebook.attention import Concern
+from autograder.gradebook.standing import Mark, Standing
+from autograder.gradebook.store import Gradebook
+
+MOST_ROWS = 200
+_MOST_NAMED = 12
+_SIGNS = {
+    "correct": ("✓", "green", "correct"),
+    "partial": ("~", "yellow", "partial"),
+    "wrong": ("x", "red", "wrong"),
+    "blank": ("·", "dim", "blank"),
+    "error": ("E", "red", "error"),
+    "timeout": ("T", "red", "timeout"),
+    "unmarked": ("?", "cyan", "waits for a TA"),
+    "grader_error": ("!", "bold magenta", "grader error"),
+    "dropped": ("-", "dim", "dropped"),
+}
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+
+def plain(text: str, style: str = "") -> Text:
+    """File names and typed ids must reach the terminal as text, not as markup or escape codes."""
+    return Text(_CONTROL.sub(" ", text), style)
+
+
+def as_json(standing: Standing, concerns: Iterable[Concern]) -> dict[str, Any]:
+    attempt, result = standing.attempt, standing.result
+    return {
+        "student": standing.student,
+        "score": standing.total,
+        "max_score": standing.max_score,
+        "final": not standing.holds,
+        "name": standing.name,
+        "file": attempt.notebook if attempt else "",
+        "problem": attempt.problem if attempt else "",
+        "attention": [concern.message for concern in concerns],
+        "notices": [
+            *filter(None, [attempt.notice if attempt else ""]),
+            *(result.notices if result else ()),
+        ],
+        "claimed_id": result.claimed_id if result else "",
+        "days_late": standing.days_late,
+        "penalty": standing.penalty,
+        "override": standing.entry.override,
+        "excused": standing.excused,
+        "questions": [
+            {
+                "name": mark.name,
+                "status": mark.status,
+                "score": mark.score,
+                "max_score": mark.max_score,
+                "feedback": mark.graded.feedback,
+                "mistakes": mark.graded.mistakes,
+                "comment": mark.entry.comment,
+                "override": mark.entry.override,
+                "dropped": mark.dropped,
+            }
+            for mark in standing.marks
+        ],
+    }
+
+
+def print_table(console: Console, name: str, everyone: Sequence[Standing]) -> None:
+    named = any(standing.name for standing in everyone)
+    table = Table(title=name, title_justify="left", title_style="bold", box=box.SIMPLE_HEAD)
+    for title in ["Student", "Name"][: 1 + named]:
+        table.add_column(title, overflow="fold")
+    table.add_column("Questions", overflow="fold", min_width=min(len(everyone[0].marks), 30))
+    table.add_column("Score", justify="right", no_wrap=True)
+    table.add_column("Note")
+    for standing in everyone[:MOST_ROWS]:
+        scored = standing.result or standing.entry.override is not None
+        table.add_row(
+            *map(plain, [standing.student, standing.name][: 1 + named]),
+            Text.assemble(*(_SIGNS[_sign(m)][:2] for m in standing.marks if standing.result)),
+            f"{round(standing.total, 2):g} / {standing.max_score:g}" if scored else "none",
+            plain(_note(standing), "" if scored else "red"),
+        )
+    console.print(table)
+    used = {_sign(mark) for standing in everyone if standing.result for mark in standing.marks}
+    legend = [
+        Text.assemble((sign, style), f" {meaning}")
+        for status, (sign, style, meaning) in _SIGNS.items()
+        if status in used
+    ]
+    console.print(Text("  ").join([Text(), *legend]))
+    if len(everyone) > MOST_ROWS:
+        console.print(f"  The first {MOST_ROWS} of {len(everyone)}. --json and exports have all.")
+
+
+def print_marks(console: Console, standing: Standing) -> None:
+    """One student's questions, with the feedback."""
+    table = Table("Question", "Status", "Score", "Feedback", box=box.SIMPLE_HEAD)
+    table.columns[0].no_wrap = table.columns[2].no_wrap = True
+    for mark in standing.marks:
+        _, style, meaning = _SIGNS[_sign(mark)]
+        said = " ".join(filter(None, [mark.graded.feedback, mark.entry.comment, mark.entry.reason]))
+        score = f"{round(mark.score, 2):g} / {mark.max_score:g}"
+        table.add_row(mark.name, Text(meaning, style), score, plain(said))
+    console.print(table)
+    for notice in standing.result.notices if standing.result else ():
+        console.print(plain(f"  {notice}"))
+
+
+def print_attempts(console: Console, book: Gradebook, name: str, standing: Standing) -> None:
+    for number, attempt in enumerate(list_attempts(book, name, standing.student), 1):
+        score = "not graded" if attempt.score is None else f"{attempt.score:g} automatic points"
+        counts = " (counts)" * (attempt == standing.attempt)
+        line = f"Attempt {number}{counts}: {attempt.problem or score}, from {attempt.origin}"
+        console.print(plain(line), soft_wrap=True)
+
+
+def print_history(console: Console, book: Gradebook, name: str, student: str | None) -> None:
+    lines = []
+    for change in book.history(name, student):
+        about = " ".join(filter(None, [change.student, change.question])) or "everyone"
+        when = change.at.astimezone(book.course.timezone)
+        lines.append(plain(f"{when:%Y-%m-%d %H:%M}  {about}: {change.change}").plain)
+    console.out(*lines, sep="\n")
+
+
+def print_concerns(console: Console, concerns: Sequence[Concern]) -> None:
+    for title, holds in (("Not ready to export", True), ("Worth a look", False)):
+        print_groups(
+            console, title, [(c.message, c.students) for c in concerns if c.holds == holds]
+        )
+
+
+def print_groups(
+    console: Console,
+    title: str,
+    groups: Sequence[tuple[str, Sequence[str]]],
+    most: int | None = _MOST_NAMED,
+) -> None:
+    """Each message, and under it the students of whom it is true."""
+    if groups:
+        console.print(Text(f"\n{title}", "bold"))
+    for message, students in groups:
+        console.print(plain(f"  {message}"), soft_wrap=True)
+        if students:
+            shown = students[:most]
+            more = f" and {len(students) - len(shown)} more" * (len(shown) < len(students))
+            console.print(plain(f"      {', '.join(shown)}{more}", "cyan"), soft_wrap=True)
+
+
+def _sign(mark: Mark) -> str:
+    return "dropped" if mark.dropped else mark.status
+
+
+def _note(standing: Standing) -> str:
+    attempt = standing.attempt
+    if standing.excused:
+        return "excused"
+    if standing.entry.override is not None:
+        return "total overridden"
+    if not attempt or attempt.problem:
+        return attempt.problem if attempt else "handed in nothing"
+    notes = [attempt.notice]
+    if standing.days_late is None:
+        notes.append("late")
+    elif standing.days_late:
+        days = f"{standing.days_late} day{'s' * (standing.days_late > 1)} late"
+        notes.append(days + f" (-{round(standing.penalty, 2):g})" * bool(standing.penalty))
+    return " ".join(filter(None, notes))

@@ -1,0 +1,102 @@
+"""An assignment's students, and how they line up with the roster."""
+
+from collections import defaultdict
+from datetime import datetime
+
+import msgspec
+
+from autograder.errors import LinmodError
+from autograder.gradebook.rosters import load_roster
+from autograder.gradebook.store import Gradebook
+from autograder.submissions.roster import Person, Roster, Source
+
+_APART = " (roster)"
+
+
+class Student(msgspec.Struct):
+    id: str
+    source: Source
+    name: str = ""
+    email: str = ""
+    attempt: int | None = None
+    excused: bool = False
+    extra_days: int = 0
+    due: datetime | None = None
+    people: tuple[Person, ...] = ()
+    """The roster's people whose grade this is."""
+    rivals: tuple[str, ...] = ()
+    """Other students in the gradebook that stand for one of the same people."""
+
+    @property
+    def sender(self) -> Person:
+        id = self.id.removesuffix(_APART).removesuffix(f" ({self.source})")
+        return Person(self.source, id, self.name, (self.email,) if self.email else ())
+
+
+def students(book: Gradebook, assignment: str, roster: Roster | None = None) -> list[Student]:
+    """Everyone in the gradebook, and everyone on the roster who is not, in order of id."""
+    roster = roster or load_roster(book, assignment)
+    found = book.select(Student, "SELECT * FROM students WHERE assignment = ?", assignment)
+    claims: dict[Person, list[Student]] = defaultdict(list)
+    for student in found:
+        student.people = roster.authors(student.sender)
+        for person in student.people:
+            claims[person].append(student)
+    for person, claimants in claims.items():
+        if len(claimants) == 1:
+            continue
+        # Excusing or overriding one member of a group takes them out of the group's grade.
+        if any(not student.attempt for student in claimants):
+            for group in [student for student in claimants if len(student.people) > 1]:
+                group.people = tuple(other for other in group.people if other != person)
+                claimants.remove(group)
+        for student in claimants:
+            student.rivals += tuple(
+                other.id
+                for other in claimants
+                if other is not student and other.id not in student.rivals
+            )
+    taken = {student.id for student in found}
+    found += [_absent(person, taken) for person in roster.people if person not in claims]
+    return sorted(found, key=lambda student: student.id)
+
+
+def find_student(book: Gradebook, assignment: str, wanted: str, *, new: bool = False) -> Student:
+    """The student that the TA means by this id, login or email address.
+
+    With `new`, and before the first download, any id will do if there is no roster to check it by.
+    """
+    sql = "SELECT * FROM students WHERE assignment = ? AND id = ?"
+    if known := book.select(Student, sql, assignment, wanted):
+        return known[0]
+    roster = load_roster(book, assignment)
+    graded = book.value("SELECT 1 FROM attempts WHERE assignment = ?", assignment)
+    if not roster.people and wanted.strip() and (new or not graded):
+        return Student(wanted, "file")
+    everyone = students(book, assignment, roster)
+    person = roster.find(Person("file", wanted))
+    for student in everyone:
+        if student.id == wanted or student.people == (person,):
+            return student
+    if not person:
+        raise LinmodError(
+            f"{assignment} has no student {wanted}. Give the id as `linmod grade` shows it; "
+            "for someone who has handed in nothing, give `linmod grade` a --roster first."
+        )
+    return _absent(person, {student.id for student in everyone})
+
+
+def enrol(book: Gradebook, assignment: str, wanted: str, *, new: bool = False) -> str:
+    """The id of `find_student`'s student, who is given a row if they have none."""
+    student = find_student(book, assignment, wanted, new=new)
+    book.run(
+        "INSERT OR IGNORE INTO students (assignment, id, source, name) VALUES (?, ?, ?, ?)",
+        *(assignment, student.id, student.source, student.name),
+    )
+    return student.id
+
+
+def _absent(person: Person, taken: set[str]) -> Student:
+    """Someone on the roster with no work of their own. A group's work may be under their id."""
+    id = f"{person.id}{_APART}" if person.id in taken else person.id
+    return Student(id, person.source, person.name, people=(person,))

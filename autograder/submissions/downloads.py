@@ -1,0 +1,89 @@
+"""From the paths on a command line to one submission for each student."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from autograder.errors import LinmodError
+from autograder.submissions import archives
+from autograder.submissions.archives import Member
+from autograder.submissions.lms import lms_submissions
+from autograder.submissions.loose import loose_file, loose_submissions, one_each
+from autograder.submissions.submission import Submission
+
+if TYPE_CHECKING:
+    from autograder.catalog import Paper
+
+
+@contextmanager
+def open_downloads(paper: Paper, paths: Sequence[Path]) -> Iterator[list[Submission]]:
+    """Files are listed now and read when asked for, so memory does not grow with the class."""
+    with ExitStack() as stack:
+        found: list[Submission] = []
+        files: dict[Path, list[Member]] = defaultdict(list)
+        for path in paths:
+            if path.is_dir():
+                found += _folder(paper, path.resolve(), stack)
+            elif path.is_file():
+                files[path.parent.resolve()].append(archives.file_member(path, path.name))
+            else:
+                raise LinmodError(f"there is no file or folder {path}")
+        # A shell's `download/*` hands over one student's Canvas files one by one.
+        for folder, members in files.items():
+            named, rest = _sort_out(str(folder), members)
+            found += named
+            for member in rest:
+                found += _file(paper, folder / member.path, member, stack)
+        if paths and not found:
+            raise LinmodError(f"there are no submissions in {', '.join(map(str, paths))}")
+        yield list({(s.origin, s.sender): s for s in found}.values())
+
+
+def _sort_out(root: str, members: Sequence[Member]) -> tuple[list[Submission], list[Member]]:
+    """The submissions that an LMS has named, and the members that are in none of them."""
+    named = list(lms_submissions(root, members))
+    if not named:
+        return [], list(members)
+    used = {id(member.read) for submission in named for member in submission.members}
+    return named, [m for m in members if id(m.read) not in used and not m.is_folder]
+
+
+def _folder(paper: Paper, folder: Path, stack: ExitStack) -> list[Submission]:
+    found, rest = _sort_out(str(folder), archives.list_folder(folder))
+    for member in [m for m in rest if archives.is_zip(m.path) and "/" not in m.path]:
+        with suppress(LinmodError), ExitStack() as opened:
+            root = str(folder / member.path)
+            named, strays = _sort_out(root, _list_zip(folder / member.path, opened))
+            if named:
+                stack.push(opened.pop_all())
+                found += [*named, *one_each(paper, root, strays)]
+                rest.remove(member)
+    return [*found, *(one_each if found else loose_submissions)(paper, str(folder), rest)]
+
+
+def _file(paper: Paper, path: Path, member: Member, stack: ExitStack) -> list[Submission]:
+    whole = loose_file(str(path.parent), member)
+    if not archives.is_zip(path.name):
+        return [whole]
+    with ExitStack() as opened:
+        try:
+            members = _list_zip(path, opened)
+        except LinmodError:
+            return [whole]  # It is listed with its cause when it is graded.
+        found, rest = _sort_out(str(path), members)
+        found += (one_each if found else loose_submissions)(paper, str(path), rest)
+        if not found or found[0].origin == whole.origin:
+            return [whole]
+        stack.push(opened.pop_all())
+        return found
+
+
+def _list_zip(path: Path, stack: ExitStack) -> list[Member]:
+    archive = stack.enter_context(archives.open_zip(path.name, path))
+    if len(archive.infolist()) > archives.MOST_DOWNLOAD_FILES:
+        raise LinmodError(f"{path} holds more than {archives.MOST_DOWNLOAD_FILES:,} files")
+    return list(archives.list_zip(archive))

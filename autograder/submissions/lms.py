@@ -1,0 +1,160 @@
+"""Recognising Canvas's, Moodle's and Gradescope's downloads by the names of their files."""
+
+import math
+import re
+import statistics
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from datetime import UTC, datetime
+from typing import NamedTuple
+
+import yaml
+
+from autograder.errors import LinmodError
+from autograder.submissions.archives import Member, is_zip
+from autograder.submissions.roster import Person
+from autograder.submissions.submission import Submission
+
+_MOODLE = re.compile(
+    r"(?P<above>(?:[^/]*/)*?)(?P<folder>(?P<name>[^/]*?)(?:_(?P<id>\d+))?"
+    r"_assignsubmission_(?P<plugin>[a-z]+))(?P<mark>_?/|_)(?P<file>.*)"
+)
+_GRADESCOPE = re.compile(r"(?P<above>(?:[^/]*/)*?)(?P<folder>submission_\d+)/(?P<file>.*)")
+_METADATA = "submission_metadata.yml"
+_MOST_METADATA = 200 * 2**20
+_ANONYMOUS = re.compile(r"(LATE_)?anon_([A-Za-z0-9]{5})_(?:(\d+)_|(?=(?:text|link)\.html$))(.+)")
+_IDS = re.compile(r"(?=(_LATE)?_(\d+)_(?:(\d{3,})_|(?=(?:text|link)\.html$))(.+))")
+_DATE = re.compile(r"_(20\d\d[01]\d[0-3]\d_\d{4}(\d\d)?|[0-3]?\d_[0-3]?\d_20\d\d|20\d\d_20\d\d)_")
+
+
+class _CanvasName(NamedTuple):
+    name: str
+    late: bool
+    user: str
+    attachment: int
+    file: str
+
+
+def lms_submissions(root: str, members: Sequence[Member]) -> Iterator[Submission]:
+    """The submissions in one download. Their members keep `read` but lose the LMS's prefix."""
+    moodle = list(_moodle(root, members))
+    yield from moodle or list(_gradescope(root, members)) or _canvas(root, members)
+
+
+def _moodle(root: str, members: Sequence[Member]) -> Iterator[Submission]:
+    grouped: dict[tuple[str, str], list[tuple[re.Match[str], Member]]] = defaultdict(list)
+    for member in members:
+        if "_assignsubmission_" in member.path and (match := _MOODLE.fullmatch(member.path)):
+            grouped[match["above"], match["id"] or match["name"]].append((match, member))
+    for (above, id), found in grouped.items():
+        first = min((match for match, _ in found), key=lambda match: match["plugin"] != "file")
+        yield Submission(
+            Person("moodle", id, first["name"]),
+            tuple(replace(member, path=match["file"] or "/") for match, member in found),
+            origin=f"{root}/{above}{first['folder']}",
+            order=max(member.modified for _, member in found),
+            order_is_firm=is_zip(root),
+            lms_name=first["folder"] + first["mark"].rstrip("/"),
+        )
+
+
+def _canvas_readings(filename: str) -> Iterator[_CanvasName]:
+    """A name may end in digits and a file's name may start with them, so there can be several."""
+    if match := _ANONYMOUS.fullmatch(filename):
+        yield _CanvasName("", bool(match[1]), match[2], int(match[3] or 0), match[4])
+        return
+    for match in _IDS.finditer(filename, 1):
+        name = filename[: match.start()]
+        if not (name.endswith("_LATE") or " " in name or _DATE.match(filename, match.start())):
+            yield _CanvasName(name, bool(match[1]), match[2], int(match[3] or 0), match[4])
+            if match[1]:
+                return
+
+
+def _canvas(root: str, members: Sequence[Member]) -> Iterator[Submission]:
+    files = [
+        (member, folder + slash, readings)
+        for member in members
+        for folder, slash, filename in [member.path.rpartition("/")]
+        if len(filename) < 500 and (readings := list(_canvas_readings(filename)))
+    ]
+    # One assignment's attachment ids are close together, which shows which number is one.
+    certain = [only.attachment for *_, (only, *more) in files if only.attachment and not more]
+    typical = statistics.median(certain) if certain else None
+
+    def oddness(reading: _CanvasName) -> float:
+        if typical and reading.attachment:
+            return round(abs(math.log10(reading.attachment) - math.log10(typical)))
+        return len(reading.user) < 3
+
+    grouped: dict[tuple[str, str], list[tuple[_CanvasName, Member]]] = defaultdict(list)
+    for member, folder, readings in files:
+        reading = min(readings, key=oddness)
+        grouped[folder, reading.user].append((reading, member))
+    for (_, user), found in grouped.items():
+        if len({reading.name for reading, _ in found}) > 1:
+            continue  # Canvas gives one id one name, so these files only look like its own.
+        reading, first = min(found, key=lambda pair: pair[0].attachment)
+        latest = max(reading.attachment for reading, _ in found)
+        yield Submission(
+            Person("canvas", user, reading.name),
+            tuple(replace(member, path=reading.file) for reading, member in found),
+            origin=f"{root}/{first.path}",
+            order=latest,
+            lms_name=first.path.rpartition("/")[2],
+            upload=str(latest),
+            flagged_late=any(reading.late for reading, _ in found),
+        )
+
+
+def _gradescope(root: str, members: Sequence[Member]) -> Iterator[Submission]:
+    grouped: dict[str, dict[str, list[Member]]] = defaultdict(lambda: defaultdict(list))
+    for member in members:
+        if match := _GRADESCOPE.fullmatch(member.path):
+            inner = replace(member, path=match["file"] or "/")
+            grouped[match["above"]][match["folder"]].append(inner)
+    for metadata in members:
+        above = metadata.path.removesuffix(_METADATA)
+        if above == metadata.path or above not in grouped:
+            continue
+        details = _read_metadata(f"{root}/{metadata.path}", metadata)
+        for folder, files in grouped[above].items():
+            people, created = details.get(folder, ([], None))
+            for person in people or [Person("gradescope", folder)]:
+                yield Submission(
+                    person,
+                    tuple(files),
+                    origin=f"{root}/{above}{folder}",
+                    order=int(folder.partition("_")[2][:18]),
+                    upload=folder,
+                    submitted=created,
+                )
+
+
+def _read_metadata(name: str, member: Member) -> dict[str, tuple[list[Person], datetime | None]]:
+    if member.size > _MOST_METADATA:
+        raise LinmodError(f"{name} is larger than {_MOST_METADATA // 2**20} MB")
+    details = {}
+    try:
+        # The base loader keeps every value as text: YAML would read the id 00123 as octal.
+        entries = yaml.load(member.read(), getattr(yaml, "CBaseLoader", yaml.BaseLoader))
+        for folder, entry in entries.items():
+            people = []
+            for number, who in enumerate(entry[":submitters"], 1):
+                sid, email = (_scalar(who.get(key, "")) for key in (":sid", ":email"))
+                id = sid or email or f"{folder}.{number}"
+                aliases = (email,) if email else ()
+                people.append(Person("gradescope", id, _scalar(who.get(":name", "")), aliases))
+            created = None
+            if written := _scalar(entry.get(":created_at", "")):
+                created = datetime.fromisoformat(re.sub(r" (?=Z$|[+-][\d:]+$)", "", written))
+                created = created.replace(tzinfo=created.tzinfo or UTC)
+            details[folder] = people, created
+    except (yaml.YAMLError, AttributeError, KeyError, TypeError, ValueError) as error:
+        raise LinmodError(f"{name} is not Gradescope's list of submissions ({error!r})") from None
+    return details
+
+
+def _scalar(text: str) -> str:
+    return "" if text in ("~", "null") else text.strip()
