@@ -1,0 +1,96 @@
+"""Grade one submission."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Generic, TypeVar
+
+from autograder.cells import Cell
+from autograder.grading.causes import explained
+from autograder.questions import Marker
+from autograder.questions.question import Verdict
+from autograder.results import QuestionResult, Result
+from autograder.sandbox.limits import OUTPUT_CHARACTERS
+from autograder.sandbox.run import ConfinedWork, Reading, Sandbox
+from autograder.submissions.written import find_answers
+
+if TYPE_CHECKING:
+    from autograder.catalog import Paper
+
+Key = TypeVar("Key")
+
+
+@dataclass(frozen=True)
+class Job(Generic[Key]):
+    key: Key
+    """The caller's own, handed back with the result."""
+    cells: Sequence[Cell]
+    files: Mapping[str, bytes] = field(default_factory=dict)
+    """What the student handed in beside the notebook, by relative path."""
+
+
+class _Marking:
+    """A marker, and what was known about each variable at the moment of its verdict."""
+
+    def __init__(self, paper: Paper) -> None:
+        self.marker = Marker(paper.assignment, paper.table)
+        self.readings: dict[str, Reading] = {}
+        self._seen: dict[str, Verdict] = {}
+
+    def check(self, name: str, work: ConfinedWork) -> None:
+        self.marker.check(name, work)
+        self._note(work)
+
+    def finish(self, work: ConfinedWork) -> None:
+        self.marker.finish(work)
+        self._note(work)
+
+    def _note(self, work: ConfinedWork) -> None:
+        for name, verdict in self.marker.verdicts.items():
+            fresh = verdict is not self._seen.get(name) or verdict.status == "blank"
+            if fresh and name in work.readings:
+                self._seen[name], self.readings[name] = verdict, work.readings[name]
+
+
+def grade(paper: Paper, sandbox: Sandbox, job: Job[Key]) -> Result:
+    """Whatever goes wrong on our side is reported as a grader error, never as a zero."""
+    try:
+        return _grade(paper, sandbox, job)
+    except Exception as error:
+        return not_graded(paper, f"{type(error).__name__}: {error}")
+
+
+def not_graded(paper: Paper, cause: str) -> Result:
+    feedback = f"The grader failed, not your work ({cause})."
+    questions = tuple(
+        QuestionResult(each.name, "unmarked", 0.0, float(each.points))
+        if each.manual
+        else QuestionResult(each.name, "grader_error", 0.0, float(each.points), feedback)
+        for each in paper.assignment.questions
+    )
+    return Result(questions, notices=(feedback,))
+
+
+def _grade(paper: Paper, sandbox: Sandbox, job: Job[Key]) -> Result:
+    run = sandbox.run(job.cells, job.files, lambda: _Marking(paper))
+    marker = run.observer.marker
+    ours = {cell.source for cell in paper.handout.cells}
+    for name, reading in run.observer.readings.items():
+        marker.verdicts[name] = explained(name, marker.verdicts[name], reading, job.cells, ours)
+
+    found = find_answers(paper.handout, job.cells)
+    questions = tuple(
+        QuestionResult(
+            each.name, "blank" if found[each.name].blank else "unmarked", 0.0, float(each.points)
+        )
+        if each.manual
+        else marker.result(each.name)
+        for each in paper.assignment.questions
+    )
+    notices = [str(fault) for fault in sorted(run.faults, key=lambda f: (f.cell, f.line))]
+    if run.output_cut:
+        notices.append(f"The output was cut short after {OUTPUT_CHARACTERS:,} characters.")
+    behind = [reading.fault for reading in run.observer.readings.values() if reading.fault]
+    missing = sorted({fault.package for fault in (*run.faults, *behind)} - {""})
+    return Result(questions, marker.claimed_id, tuple(notices), tuple(missing), run.output)

@@ -1,0 +1,121 @@
+"""What a notebook expects around it: IPython's syntax and magics, `grader`, somewhere to print."""
+
+import ast
+import builtins
+import codeop
+import importlib.machinery
+import io
+import linecache
+import re
+import sys
+import types
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import IPython.display
+from IPython.core.interactiveshell import InteractiveShell
+from IPython.utils.text import SList
+from traitlets.config import Config
+
+from autograder.sandbox.limits import OUTPUT_CHARACTERS
+
+# These act on the student's own machine or screen, and no value depends on them.
+_IDLE_MAGICS = "pip conda mamba micromamba uv cd matplotlib config load_ext reload_ext autoreload"
+_IDLE_CELL_MAGICS = "timeit bash sh script html HTML javascript js latex markdown svg"
+# The body of such a cell is ordinary code, and gets run a statement at a time like any other.
+_WRAPPER = re.compile(r"\A(\s*)%%(time|capture|prun)\b.*")
+
+
+def filename(cell: int) -> str:
+    return f"<cell {cell + 1}>"
+
+
+class Output(io.TextIOBase):
+    """Keeps the start of what is printed."""
+
+    encoding = "utf-8"
+
+    def __init__(self) -> None:
+        self.text = ""
+        self.cut = False
+
+    def write(self, text: str) -> int:
+        if not self.cut:
+            self.text += text[: OUTPUT_CHARACTERS + 1]
+            self.cut = len(self.text) > OUTPUT_CHARACTERS
+        return len(text)
+
+    def writable(self) -> bool:
+        return True
+
+
+def _nothing(*_: object, **__: object) -> None:
+    pass
+
+
+class Grader:
+    """Stands in for `otter.Notebook`, which takes a second to import and would run no check."""
+
+    checking: Callable[[str], None] = staticmethod(_nothing)
+    __init__ = check_all = export = to_pdf = run_tests = _nothing
+
+    def check(self, question: object, *_: object, **__: object) -> None:
+        Grader.checking(str(question))
+
+
+class Shell:
+    def __init__(self, folder: Path) -> None:
+        config = Config(HistoryManager={"enabled": False})
+        shell: Any = InteractiveShell.instance(config=config, ipython_dir=str(folder))
+        shell.system = shell.enable_gui = _nothing
+        shell.getoutput = lambda *_, **__: SList()
+        timeit = shell.find_line_magic("timeit")
+        magics = shell.magics_manager.magics
+        magics["line"].update(dict.fromkeys(_IDLE_MAGICS.split(), _nothing))
+        magics["cell"].update(dict.fromkeys(_IDLE_CELL_MAGICS.split(), _nothing))
+        # Timing repeats a statement for seconds, and matters only if the timings are kept.
+        magics["line"]["timeit"] = lambda line: timeit(line) if "-o" in line.split() else None
+        vars(IPython.display)["display"] = vars(builtins)["display"] = _nothing
+
+        otter = types.ModuleType("otter")
+        otter.__spec__ = importlib.machinery.ModuleSpec("otter", None)
+        vars(otter).update(Notebook=Grader, __version__="7.0.0")
+        sys.modules["otter"] = otter
+        # As built-in names, these outlast a deleted set-up cell and `%reset`.
+        vars(builtins).update(otter=otter, grader=Grader(), get_ipython=lambda: shell)
+
+        self.variables: dict[str, Any] = shell.user_ns
+        self.variables.update(exit=sys.exit, quit=sys.exit)
+        self._transform: Callable[[str], str] = shell.transform_cell
+        # Remembers `from __future__` imports from one statement to the next.
+        self._compile: Any = codeop.Compile()
+
+    def parse(self, cell: int, source: str) -> list[ast.stmt]:
+        name = filename(cell)
+        source = _WRAPPER.sub(r"\1", source)
+        try:
+            tree = ast.parse(source, name)
+        except SyntaxError:
+            # IPython drops blank lines from the top, which would shift the line numbers.
+            blank = source[: len(source) - len(source.lstrip())].count("\n")
+            linecache.cache[name] = (0, None, source.splitlines(keepends=True), name)
+            tree = ast.parse("\n" * blank + self._transform(source), name)
+        linecache.cache[name] = (0, None, source.splitlines(keepends=True), name)
+        return [part for statement in tree.body for part in _split_imports(statement)]
+
+    def execute(self, cell: int, statement: ast.stmt, *, last: bool) -> None:
+        name = filename(cell)
+        if last and isinstance(statement, ast.Expr):
+            code = self._compile(ast.Expression(statement.value), name, "eval")
+            if (shown := eval(code, self.variables)) is not None:
+                self.variables["_"] = shown
+        else:
+            exec(self._compile(ast.Module([statement], []), name, "exec"), self.variables)
+
+
+def _split_imports(statement: ast.stmt) -> list[ast.stmt]:
+    """So that `import seaborn, numpy` still gives NumPy when the first is missing."""
+    if not isinstance(statement, ast.Import):
+        return [statement]
+    return [ast.copy_location(ast.Import([alias]), statement) for alias in statement.names]

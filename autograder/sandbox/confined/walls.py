@@ -1,0 +1,148 @@
+"""Shut a newly forked process in, for good, before it sees a student's code."""
+
+import contextlib
+import ctypes
+import os
+import resource
+import signal
+import socket
+import struct
+import sys
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import nono_py
+from nono_py import AccessMode
+
+from autograder.sandbox import limits
+from autograder.sandbox.confined.readable import readable_paths
+from autograder.sandbox.confined.syscalls import Filter
+
+_LINUX = sys.platform == "linux"
+_PR_SET_PDEATHSIG, _PR_SET_NO_NEW_PRIVS = 1, 38
+_CAPABILITIES_V3 = 0x20080522
+
+_ADVICE = (
+    "Grading needs macOS, or Linux 5.13 or later with Landlock switched on and libseccomp"
+    " installed. On Windows, use WSL 2 and run `wsl --update`. In a container, use a runtime that"
+    " allows Landlock. Or upload the release's autograder.zip to Gradescope."
+)
+
+
+class CannotConfine(Exception):
+    def __init__(self, cause: object) -> None:
+        super().__init__(f"{str(cause).rstrip('.')}. {_ADVICE}")
+
+
+class Walls:
+    """Prepared in the template, raised in each child."""
+
+    def __init__(self, folder: Path, user: int | None) -> None:
+        self._folder, self._user = folder, user
+        self._libc = ctypes.CDLL(None, use_errno=True)
+        self._template = os.getpid()
+        self._filter: Filter | None = None
+        if _LINUX:
+            with self._unless_another_user():
+                self._filter = Filter()
+        self._grants = nono_py.CapabilitySet()
+        for path in readable_paths(folder):
+            grant = self._grants.allow_path if path.is_dir() else self._grants.allow_file
+            grant(str(path), AccessMode.READ)
+        self._grants.allow_file(os.devnull, AccessMode.READ_WRITE)
+        if not _LINUX:
+            self._grants.block_network()
+
+    def enclose(self, packages: str, memory: int) -> None:
+        """Move into a new scratch folder, and give up everything else."""
+        scratch = self._folder / str(os.getpid())
+        scratch.mkdir(0o700)
+        os.chdir(scratch)
+        os.environ.update(HOME=str(scratch), TMPDIR=str(scratch))
+        self._grants.allow_path(str(scratch), AccessMode.READ_WRITE)
+        self._grants.allow_path(packages, AccessMode.READ)
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+
+        ceilings = {
+            resource.RLIMIT_CORE: 0,
+            resource.RLIMIT_FSIZE: limits.FILE_BYTES,
+            resource.RLIMIT_NOFILE: limits.OPEN_FILES,
+        }
+        if _LINUX:
+            pages = int(Path("/proc/self/statm").read_bytes().split()[0])
+            ceilings[resource.RLIMIT_AS] = pages * resource.getpagesize() + memory
+            # If the machine itself runs out of memory, this is the process to lose.
+            with contextlib.suppress(OSError):
+                Path("/proc/self/oom_score_adj").write_bytes(b"1000")
+        if not _LINUX:
+            ceilings[resource.RLIMIT_NPROC] = 0
+        elif self._user is not None:
+            ceilings[resource.RLIMIT_NPROC] = 2 * limits.THREADS
+        for kind, ceiling in ceilings.items():
+            hard = resource.getrlimit(kind)[1]
+            ceiling = ceiling if hard == resource.RLIM_INFINITY else min(ceiling, hard)
+            resource.setrlimit(kind, (ceiling, ceiling))
+
+        with self._unless_another_user():
+            nono_py.apply(self._grants)
+        if self._user is not None:
+            os.chown(scratch, self._user, self._user)
+            os.setgroups([])
+            os.setgid(self._user)
+            os.setuid(self._user)
+        if _LINUX:
+            self._drop_privileges()
+        if self._filter:
+            with self._unless_another_user():
+                self._filter.load(self._libc)
+
+    def prove(self) -> None:
+        """Try the walls in a child of our own, so that a system that ignores them is refused."""
+        private = self._folder / "private"
+        private.touch(0o600)
+        (packages := self._folder / "no-packages").mkdir()
+        forbidden: dict[str, Callable[[], object]] = {"read a private file": private.read_bytes}
+        if self._user is None and _LINUX:
+            forbidden["open a socket"] = lambda: socket.socket(type=socket.SOCK_DGRAM)
+        reading, writing = os.pipe()
+        if (pid := os.fork()) == 0:
+            try:
+                self.enclose(str(packages), limits.Limits().memory)
+                for action, attempt in forbidden.items():
+                    with contextlib.suppress(PermissionError):
+                        attempt()
+                        raise RuntimeError(f"A confined process could still {action}")
+                Path(os.__file__).stat()
+                os.write(writing, b"confined")
+            except Exception as error:
+                os.write(writing, str(error.__cause__ or error).encode())
+            finally:
+                os._exit(0)
+        os.close(writing)
+        with os.fdopen(reading) as pipe:
+            verdict = pipe.read()
+        os.waitpid(pid, 0)
+        if verdict != "confined":
+            raise CannotConfine(verdict or "A confined process died at once")
+        (self._folder / str(pid)).rmdir()
+
+    def _drop_privileges(self) -> None:
+        """Root's capabilities would undo the other guards."""
+        libc = self._libc
+        header = ctypes.create_string_buffer(struct.pack("Ii", _CAPABILITIES_V3, 0))
+        failed = (
+            libc.capset(header, bytes(24))
+            or libc.prctl(_PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
+            or libc.prctl(_PR_SET_PDEATHSIG, signal.SIGKILL, 0, 0, 0)
+        )
+        if failed or os.getppid() != self._template:
+            raise OSError(ctypes.get_errno(), "Privileges could not be dropped")
+
+    @contextlib.contextmanager
+    def _unless_another_user(self) -> Iterator[None]:
+        """A guard that is required, except where file permissions already keep the student out."""
+        try:
+            yield
+        except (OSError, RuntimeError) as error:
+            if self._user is None:
+                raise CannotConfine(error) from error

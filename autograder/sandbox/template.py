@@ -1,0 +1,124 @@
+"""The trusted side's handle on the warm template, from which confined processes are forked."""
+
+import atexit
+import os
+import socket
+import subprocess
+import sys
+import tempfile
+import threading
+from collections.abc import Sequence
+from pathlib import Path
+
+from autograder.errors import LinmodError
+from autograder.sandbox import scratch
+
+_ONE_THREAD = ("OPENBLAS", "OMP", "MKL")
+
+
+class TemplateGone(Exception):
+    """The template has died, which no student's code can bring about."""
+
+
+class Template:
+    """Starts at once and warms up in the background.
+
+    It watches a pipe that only this process holds, so it ends its children and removes its folder
+    however this process ends.
+    """
+
+    def __init__(self, user: int | None = None) -> None:
+        """With `user`, code runs under that id, and the kernel's other guards become optional."""
+        self.folder = Path(tempfile.mkdtemp(prefix="linmod-")).resolve()
+        if user is not None:
+            self.folder.chmod(0o711)
+        self._requests, far = socket.socketpair()
+        self._problem: str | None = None
+        self._lock = threading.Lock()
+        arguments = [str(self.folder), str(far.fileno()), "" if user is None else str(user)]
+        with far:
+            self._process = subprocess.Popen(
+                [sys.executable, "-P", "-s", "-m", "autograder.sandbox.confined", *arguments],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.STDOUT,
+                pass_fds=[far.fileno()],
+                cwd=self.folder,
+                env=_environment(),
+                # Out of reach of Ctrl-C, and with no terminal for a student to type into.
+                start_new_session=True,
+            )
+        self.pid = self._process.pid
+        assert self._process.stdin and self._process.stdout
+        self._lifeline, self._verdict = self._process.stdin, self._process.stdout
+        os.register_at_fork(after_in_child=self._lifeline.close)
+
+    @property
+    def alive(self) -> bool:
+        return self._process.poll() is None
+
+    def wait(self) -> None:
+        """Return once the template is warm and has proved that it can confine."""
+        with self._lock:
+            if self._problem is None:
+                said = self._verdict.read().decode(errors="replace").strip()
+                self._problem = "" if said.endswith("ready") else said[-2000:] or "It was killed."
+        if self._problem:
+            raise LinmodError(
+                f"Students' code cannot be confined here, so none was run. {self._problem}"
+            )
+
+    def fork(self, descriptors: Sequence[int]) -> None:
+        """Ask for a confined process, which gets these descriptors. Any process may ask."""
+        try:
+            socket.send_fds(self._requests, [b"f"], descriptors)
+        except OSError as error:
+            raise TemplateGone from error
+
+    def close(self) -> None:
+        if self._problem is None:
+            # Still warming up: it has no children, and would not look at the pipe for a while.
+            self._process.kill()
+        self._lifeline.close()
+        self._process.wait()
+        self._verdict.close()
+        self._requests.close()
+        if self.folder.exists():
+            scratch.remove(self.folder)
+
+
+_shared: Template | None = None
+_starting = threading.Lock()
+
+
+def shared_template() -> Template:
+    """This process's template. Call it early, and the warm-up overlaps whatever comes next."""
+    global _shared
+    with _starting:
+        if _shared is None or not _shared.alive:
+            _shared = Template()
+            atexit.register(_shared.close)
+        return _shared
+
+
+def _environment() -> dict[str, str]:
+    ours = str(Path(__file__).parents[2])
+    # The first two find Matplotlib's list of fonts, which takes seconds to make again.
+    kept = ("HOME", "XDG_CACHE_HOME", "LD_LIBRARY_PATH")
+    return {
+        **{name: os.environ[name] for name in kept if name in os.environ},
+        **{f"{library}_NUM_THREADS": "1" for library in _ONE_THREAD},
+        "VECLIB_MAXIMUM_THREADS": "1",
+        "JOBLIB_MULTIPROCESSING": "0",
+        "MALLOC_ARENA_MAX": "1",
+        "MATPLOTLIBRC": os.devnull,
+        "MPLBACKEND": "agg",
+        "OBJC_DISABLE_INITIALIZE_FORK_SAFETY": "YES",
+        "PYTHONHASHSEED": "0",
+        "PYTHONPATH": os.pathsep.join([*filter(_holds_libraries, sys.path), ours]),
+        "PYTHONUTF8": "1",
+    }
+
+
+def _holds_libraries(entry: str) -> bool:
+    return Path(entry).is_absolute() and any(Path(entry).glob("*.dist-info"))

@@ -1,0 +1,65 @@
+"""Notebook habits and ordinary libraries work inside the walls."""
+
+import pytest
+
+HABITS = {
+    "timed cell": "%%time\nx = 2",
+    "timed line": "%time x = 2",
+    "captured cell": "%%capture\nx = 2",
+    "timeit": "x = 2\n%timeit -n 100000000 sorted(range(1000))",
+    "timeit cell": "%%timeit\nwhile True: pass",
+    "inline plots": "%matplotlib inline\n%config InlineBackend.figure_format = 'svg'\nx = 2",
+    "installs": "%pip install nothing\n!pip install nothing\nfound = !ls\nx = 2",
+    "bare pip": "pip install nothing",
+    "autoreload": "%load_ext autoreload\n%autoreload 2",
+    "change of folder": "%pwd\n%cd /content/drive/MyDrive\nx = int(open('two').read())",
+    "colab": "from google.colab import drive\ndrive.mount('/content/drive')\nx = 2",
+    "display": "from IPython.display import display, Markdown\ndisplay(Markdown('hi'), x)",
+    "help": "len?",
+    "otter": "import otter\ngrader = otter.Notebook('hw.ipynb')\ngrader.check_all()\ngrader.export()",
+    "reset": "%reset -f\nx = 2\ngrader.check('x')",
+    "last value": "x = _ - 5",
+    "future import": "from __future__ import annotations\ndef f(a: Unknown): pass",
+    "main guard": "x = 0\nif __name__ == '__main__': x = 2",
+    "greek": "\N{GREEK SMALL LETTER LAMDA} = 2\r\nx = \N{GREEK SMALL LETTER LAMDA}\r\nprint('\u03c3')",
+    "pretty sympy": "import sympy as sp\nsp.init_printing()\nsp.pprint(sp.Symbol('a') ** 2)",
+    "lambdify": "import sympy as sp\na = sp.Symbol('a')\nx = sp.lambdify(a, a + 1)(1)",
+    "dataclass": "import dataclasses, pickle\n@dataclasses.dataclass\nclass A:\n  v: int\n"
+    "x = pickle.loads(pickle.dumps(A(2))).v",
+    "own files": "import shutil, tempfile, os\nos.mkdir('d')\nshutil.copy2('two', 'd/t')\n"
+    "os.rename('d/t', 't')\ntempfile.TemporaryFile().close()\nx = int(open('t').read())",
+    "pandas": "import pandas as pd\nx = pd.read_csv('two', header=None).iloc[0, 0]",
+    "parallel scikit-learn": "from sklearn import linear_model, model_selection, neighbors\n"
+    "X, y = [[i] for i in range(8)], [0, 1] * 4\n"
+    "model_selection.cross_val_score(linear_model.LogisticRegression(), X, y, cv=2, n_jobs=2)\n"
+    "neighbors.KNeighborsClassifier().fit(X, y).predict(X)",
+    "threads": "import concurrent.futures as f\nx = sum(f.ThreadPoolExecutor().map(abs, [1, -1]))",
+    "versions": "import importlib, importlib.metadata\nimportlib.invalidate_caches()\n"
+    "importlib.metadata.version('numpy')\nimport yaml",
+}
+
+
+@pytest.mark.parametrize("code", HABITS.values(), ids=HABITS)
+def test_a_habit_costs_nothing(run, code):
+    ran = run("x = 2\n7", code, ours={"two": b"2"}, step=10)
+    assert not ran.faults
+    assert ran.observer.final == 2
+
+
+def test_lines_are_numbered_as_the_student_sees_them(run):
+    ran = run("\n\n%matplotlib inline\n1 / 0", "%%time\n\n1 / 0")
+    assert [(fault.line, fault.code) for fault in ran.faults] == [(4, "1 / 0"), (3, "1 / 0")]
+
+
+def test_one_missing_import_spares_the_others_on_its_line(run):
+    ran = run("import not_installed, math\nx = math.sqrt(4)")
+    assert ran.observer.final == 2
+    assert [fault.package for fault in ran.faults] == ["not_installed"]
+
+
+def test_unseeded_simulations_repeat(run):
+    code = "import random, numpy.random as r\n"
+    code += "x = random.random(), r.rand(), r.default_rng().random(), r.default_rng().random()"
+    first, second = (run(code).observer.final.tolist() for _ in range(2))
+    assert first == second
+    assert len(set(first)) == 4
