@@ -6,7 +6,9 @@ from typing import Annotated
 import typer
 
 Name = Annotated[str, typer.Argument(help="The assignment, as `linmod list` names it.")]
-Names = Annotated[list[str] | None, typer.Argument(help="Assignments, as `linmod list` names them.")]
+Names = Annotated[
+    list[str] | None, typer.Argument(help="Assignments, as `linmod list` names them.")
+]
 All = Annotated[bool, typer.Option("--all", help="Every assignment.")]
 Json = Annotated[bool, typer.Option("--json", help="Print only JSON on standard output.")]
 CourseDir = Annotated[

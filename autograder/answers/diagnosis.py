@@ -1,0 +1,139 @@
+"""Compares outcomes with a key, and says what went wrong. Public and hidden checks share it."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .forms import Form, Outcome, Sense, about, climb
+from .tolerance import Tolerance, is_rounding
+from .work import Arguments, Array, Failure
+
+_TIDY_FACTORS = (2, 0.5, 4, 0.25, 10, 0.1, 100, 0.01)
+
+
+@dataclass(frozen=True)
+class Key:
+    """What a right answer gives on each of some trials."""
+
+    form: Form
+    tolerance: Tolerance
+    expected: Sequence[Sequence[Array]]
+
+    def used(self, got: Sequence[Outcome]) -> Array:
+        """The share of the tolerance used, by trial and part."""
+        return np.array(
+            [
+                [self.tolerance.used(*pair) for pair in zip(outcome, expected, strict=True)]
+                for outcome, expected in zip(got, self.expected, strict=True)
+            ]
+        )
+
+    def right(self, got: Sequence[Outcome]) -> NDArray[np.bool_]:
+        return self.used(got) <= 1
+
+    def recognise(
+        self, got: Sequence[Outcome], mistakes: Mapping[str, Sequence[Outcome]]
+    ) -> list[str]:
+        """The mistakes that explain the whole answer or, failing that, all of one wrong part."""
+        whole, partly = [], []
+        wrong = ~self.right(got)
+        for name, outcomes in mistakes.items():
+            has_value = np.array([[not isinstance(p, Failure) for p in each] for each in outcomes])
+            spoils = has_value & ~self.right(outcomes)
+            if not (spoils & wrong).any():
+                continue
+            alike = np.array(
+                [
+                    [self._alike(*pair) for pair in zip(mine, theirs, strict=True)]
+                    for mine, theirs in zip(got, outcomes, strict=True)
+                ]
+            )
+            if alike.all():
+                whole.append(name)
+            elif alike[:, spoils.any(axis=0)].all():
+                partly.append(name)
+        return whole or partly
+
+    def _alike(self, got: Array | Failure, mistaken: Array | Failure) -> bool:
+        if isinstance(mistaken, Failure):
+            return True  # Where the mistake gives no value, the student's form of it may give any.
+        if not np.isfinite(mistaken).all():
+            return not isinstance(got, Failure) and not np.isfinite(got).all()
+        return self.tolerance.accepts(got, mistaken)
+
+    def observe(self, got: Sequence[Outcome]) -> list[str]:
+        """What can be seen in each wrong part, when no declared mistake explains it."""
+        right = self.right(got)
+        seen: dict[str, list[str]] = {}
+        for index, (part, sense) in enumerate(self.form.items()):
+            pairs = [
+                (outcome[index], expected[index])
+                for outcome, expected, ok in zip(got, self.expected, right[:, index], strict=True)
+                if not ok
+            ]
+            if pairs:
+                seen.setdefault(self._observe(pairs, sense), []).append(part)
+        return [about(parts[0] if len(parts) == 1 else "", text) for text, parts in seen.items()]
+
+    def _observe(self, pairs: list[tuple[Array | Failure, Array]], sense: Sense) -> str:
+        arrays = []
+        for value, expected in pairs:
+            shaped = climb(value, expected.shape, "any")
+            if isinstance(shaped, Failure):
+                return shaped.message
+            arrays.append((shaped, expected))
+        insensible = climb(arrays[0][0], arrays[0][1].shape, sense)
+        with np.errstate(all="ignore"):
+            pattern = self._pattern(arrays)
+        if isinstance(insensible, Failure):
+            return f"{insensible.message} {pattern}".strip()
+        return pattern or "It has the right form, but not the right value."
+
+    def _pattern(self, pairs: list[tuple[Array, Array]]) -> str:
+        def mended_by(change: Callable[[Array], Array]) -> bool:
+            return all(self.tolerance.accepts(change(got), expected) for got, expected in pairs)
+
+        if mended_by(np.negative):
+            return "The sign is wrong."
+        if mended_by(np.transpose):
+            return "It is the transpose of what was asked for."
+        got, expected = (np.concatenate([pair[i].ravel() for pair in pairs]) for i in (0, 1))
+        if not got.any():
+            return "It is zero throughout."
+        if np.any([is_rounding(got, expected, n) for n in (2, 3, 4)], axis=0).all():
+            return (
+                "It has too few digits. Keep four significant figures, and round only at the end."
+            )
+        for factor in _TIDY_FACTORS:
+            if mended_by(lambda value, factor=factor: value / factor):  # type: ignore[misc]
+                return f"It is {factor:g} times what it should be."
+        # Any one number is a multiple of any other, so these two say something only of several.
+        if len(np.unique(expected[expected != 0])) > 1:
+            if mended_by(lambda value: value * (expected @ expected) / (got @ expected)):
+                return "It is off by a constant factor."
+            if mended_by(lambda value: value - np.mean(got - expected)):
+                return "It is off by an added constant."
+        if np.all(abs(got - expected) <= 0.01 * abs(expected)):
+            return "It is within 1%, but not near enough. Look for early rounding or stopping."
+        return ""
+
+
+def reduced(
+    outcome: Outcome,
+    shape: Sequence[int],
+    sense: Sense,
+    judged_by: Callable[..., Any],
+    arguments: Arguments,
+) -> Outcome:
+    """An answer that is not unique, reduced to the quantity that all right answers share."""
+    value = climb(outcome[0], shape, sense)
+    if isinstance(value, Failure):
+        return [value]
+    try:
+        with np.errstate(all="ignore"):
+            return [np.asarray(judged_by(value, *arguments), dtype=float)]
+    except (np.linalg.LinAlgError, ArithmeticError, IndexError):
+        return [Failure("wrong", "It lacks the property that the question asks for.")]

@@ -1,0 +1,96 @@
+"""Evaluates a SymPy expression at a point. Symbols are matched by name, not by assumptions.
+
+`simplify` cannot decide whether two matrix expressions are equal, but their values can.
+"""
+
+from functools import reduce
+from typing import Any
+
+import numpy as np
+import sympy as sp
+
+from .work import Point
+
+_ELEMENTWISE = {sp.exp: np.exp, sp.log: np.log, sp.Abs: np.abs}
+_OF_A_MATRIX: dict[type, Any] = {
+    sp.Transpose: np.transpose,
+    sp.Adjoint: np.transpose,
+    sp.Trace: np.trace,
+    sp.Determinant: np.linalg.det,
+}
+
+
+class FormulaError(Exception):
+    """The expression has no value. The message is for the student."""
+
+
+def evaluate(expression: Any, point: Point) -> Any:
+    if isinstance(expression, (list, tuple, sp.Tuple)):
+        return [evaluate(item, point) for item in expression]
+    if not isinstance(expression, (sp.Basic, sp.MatrixBase)):
+        return expression
+    if isinstance(expression, sp.Rel):
+        raise FormulaError("It is an equation. Give only the expression that is asked for.")
+    with np.errstate(all="ignore"):
+        return _value(expression, point)
+
+
+def _value(node: Any, point: Point) -> Any:
+    """Walks the usual nodes with NumPy, as SymPy's own arithmetic takes milliseconds a point."""
+    if isinstance(node, (sp.Symbol, sp.MatrixSymbol)):
+        return _symbol(node, point)
+    if isinstance(node, (sp.Number, sp.NumberSymbol)):
+        return np.float64(node)
+    if isinstance(node, sp.Add):
+        return _sum([_value(term, point) for term in node.args])
+    if isinstance(node, sp.Mul):
+        return reduce(_times, (_value(factor, point) for factor in node.args))
+    if isinstance(node, (sp.Pow, sp.MatPow)):
+        base, power = _value(node.base, point), _value(node.exp, point)
+        if np.size(base) == 1:
+            return base**power
+        if power == int(power):
+            return np.linalg.matrix_power(base, int(power))
+    if isinstance(node, sp.Identity):
+        return np.eye(int(_value(node.rows, point)))
+    if isinstance(node, sp.MatrixBase):
+        return np.array([_value(entry, point) for entry in node]).reshape(node.shape)
+    if function := _ELEMENTWISE.get(type(node)) or _OF_A_MATRIX.get(type(node)):
+        return function(_value(node.args[0], point))
+    return _by_substitution(node, point)
+
+
+def _sum(terms: list[Any]) -> Any:
+    if len({np.shape(term) for term in terms if np.size(term) > 1}) > 1:
+        raise FormulaError("It adds matrices of different shapes.")
+    return sum(terms)
+
+
+def _times(left: Any, right: Any) -> Any:
+    return left @ right if np.size(left) > 1 and np.size(right) > 1 else left * right
+
+
+def _symbol(symbol: Any, point: Point) -> Any:
+    name = str(symbol.name)
+    if name not in point:
+        known = ", ".join(f"`{name}`" for name in point)
+        raise FormulaError(f"It contains the symbol `{name}`. Write it in terms of {known}.")
+    if np.ndim(point[name]) and not isinstance(symbol, sp.MatrixSymbol):
+        raise FormulaError(f"Its `{name}` is a plain symbol. Use the notebook's `MatrixSymbol`.")
+    return np.asarray(point[name], dtype=float)[()]
+
+
+def _by_substitution(node: Any, point: Point) -> Any:
+    if node.has(sp.Integral):
+        raise FormulaError("It still holds an integral. Work the integral out.")
+    if node.has(sp.Derivative):
+        node = node.doit()
+    sizes = {size for size in node.atoms(sp.Symbol) if isinstance(point.get(size.name), int)}
+    values = {}
+    for symbol in node.free_symbols | sizes:
+        value = _symbol(symbol, point)
+        values[symbol] = sp.ImmutableMatrix(value) if np.ndim(value) else sp.Rational(value)
+    result = node.xreplace(values).doit()
+    if getattr(result, "is_Matrix", False):
+        return np.array(sp.Matrix(result), dtype=float)
+    return np.float64(result)

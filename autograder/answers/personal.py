@@ -1,0 +1,66 @@
+"""Picks a student's own numbers from the release's table, by their id."""
+
+import hashlib
+import json
+import re
+import unicodedata
+from collections.abc import Mapping
+from pathlib import Path
+from types import SimpleNamespace
+from typing import Any
+
+import numpy as np
+
+from .work import Failure, Reply, Work
+
+ID_VARIABLE = "student_id"
+CODE_VARIABLE = "numbers_code"
+TABLE_FILE = "numbers.json"
+NO_ID = (
+    f"Set `{ID_VARIABLE}` to your student id, in quotes, and run its cell: it picks your numbers."
+)
+
+
+def normalise_id(text: str) -> str:
+    """Case, spaces and a spreadsheet's loss of leading zeros do not make a different id."""
+    text = re.sub(r"\s", "", unicodedata.normalize("NFKC", text)).casefold()
+    return (text.lstrip("0") or "0") if text.isdigit() else text
+
+
+def _as_id(value: object) -> str:
+    if isinstance(value, (np.ndarray, np.generic)) and value.shape == ():
+        value = value.item()
+    if isinstance(value, (int, float)) and abs(value) < 2**53 and value == int(value):
+        value = str(int(value))
+    return normalise_id(value[:200]) if isinstance(value, str) and value.strip(". ") else ""
+
+
+def claimed_id(work: Work) -> str:
+    """The id in the notebook, or "" if there is none."""
+    reply: Reply = work.value(ID_VARIABLE)
+    return "" if isinstance(reply, Failure) else _as_id(reply)
+
+
+def row_of(student_id: str, rows: int) -> int:
+    return int.from_bytes(hashlib.sha256(student_id.encode()).digest()[:8], "big") % rows
+
+
+class Numbers(SimpleNamespace):
+    """One row of the table, as attributes. Lists become arrays."""
+
+    def __init__(self, row: Mapping[str, Any]) -> None:
+        super().__init__(
+            **{name: np.array(v, float) if isinstance(v, list) else v for name, v in row.items()}
+        )
+
+    def __repr__(self) -> str:
+        return "\n".join(f"my.{name} = {np.array(v).tolist()}" for name, v in vars(self).items())
+
+
+def my_numbers(student_id: object) -> Numbers | None:
+    """The numbers for this id. The same id always gets the same ones."""
+    if not _as_id(student_id):
+        print(NO_ID)
+        return None
+    rows = json.loads(Path(__file__).with_name(TABLE_FILE).read_bytes())
+    return Numbers(rows[row_of(_as_id(student_id), len(rows))])

@@ -1,0 +1,1 @@
+"""Proves an assignment's checks fair, by marking right and wrong work with them."""

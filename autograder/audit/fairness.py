@@ -1,0 +1,190 @@
+"""Tries one question's checks on right answers, mistakes, fillers and mutants."""
+
+import ast
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from autograder.audit.findings import Row
+from autograder.audit.mutants import mutants
+from autograder.audit.rehearsal import FormulaStandIn, Rehearsal, Take
+from autograder.catalog import SAMPLE_ID, Worked
+from autograder.questions import Choice, Formula, Function, Number, Question
+from autograder.questions.compared import Compared, Recipe, by_name
+from autograder.questions.question import Earlier, Sitting, Step
+
+RIGHT_ANSWERS = 3
+HEADROOM = 0.1
+"""The most of its tolerance that a sound function or formula may use."""
+
+
+class Examination:
+    def __init__(self, rehearsal: Rehearsal, question: Question, worked: Worked) -> None:
+        self.rehearsal = rehearsal
+        self.question = question
+        self.worked = worked
+        self.my = rehearsal.paper.table.numbers(SAMPLE_ID)
+        self.row = Row(question.name, question.kind, question.points)
+
+    def run(self) -> Row:
+        self.right_answers()
+        for step in self.question.steps:
+            self.mistakes(step)
+            if isinstance(step, Compared):
+                self.fillers(step)
+                self.follows(step)
+        self.wrong_answers()
+        self.mutants()
+        return self.row
+
+    def full_marks(self, take: Take) -> bool:
+        name = self.question.name
+        return not take.timed_out and take.marker.result(name).status == "correct"
+
+    def right_answers(self) -> None:
+        sources = {self.worked.line: self.worked.answer}
+        sources |= {block.line: block.text for block in self.worked.alternatives}
+        computed = [each for each in self.question.steps if isinstance(each, Function | Formula)]
+        for line, source in sources.items():
+            take = self.rehearsal.answer(self.question.name, source)
+            problem = None
+            if take.errors or not self.full_marks(take):
+                problem = "; ".join(take.errors.values())
+                problem = problem or take.marker.result(self.question.name).feedback
+            elif told := self.rehearsal.public_check(self.question.name):
+                problem = f"the public check says: {told}"
+            elif computed:
+                used = max(take.marker.verdicts[step.name].tolerance_used for step in computed)
+                self.row.tolerance_used = max(used, self.row.tolerance_used or 0)
+                problem = f"it uses {used:.0%} of the tolerance" if used > HEADROOM else None
+            self.row.tally("right", problem and f"the right answer at line {line}: {problem}")
+        if computed and len({_skeleton(source) for source in sources.values()}) < RIGHT_ANSWERS:
+            self.row.problems.append(f"it needs {RIGHT_ANSWERS} really different right answers")
+
+    def stand_in(self, step: Compared, recipe: Recipe) -> Any:
+        """What a student who followed the recipe would have in the variable."""
+        if isinstance(step, Number):
+            return by_name(recipe, {"my": self.my})
+        return FormulaStandIn(recipe) if isinstance(step, Formula) else recipe
+
+    def mistaken(self, step: Step) -> Iterator[tuple[str, Any]]:
+        if isinstance(step, Choice):
+            yield from zip(step.hints, step.wrong, strict=True)
+        elif isinstance(step, Compared):
+            for mistake in step.mistakes:
+                yield step.title(mistake), self.stand_in(step, mistake.recipe)
+
+    def mistakes(self, step: Step) -> None:
+        leads = []
+        for name, value in self.mistaken(step):
+            verdict = self.rehearsal.substitute(
+                self.question.name, {step.name: value}
+            ).marker.verdicts[step.name]
+            problem = None
+            if verdict.status == "correct":
+                problem = "keeps its marks"
+            elif verdict.mistakes != (name,):
+                problem = f"does not get its own hint alone, but: {verdict.feedback}"
+            elif isinstance(step, Function | Formula) and step.hints[name] not in (
+                self.rehearsal.public_check(self.question.name) or ""
+            ):
+                problem = "does not get its hint on the published examples"
+            self.row.tally("mistakes", problem and f'the mistake "{name}" {problem}')
+            if verdict.lead is not None and not isinstance(step, Formula):
+                leads.append((self.worked.answer, {step.name: value}))
+        self.carried(step, leads)
+
+    def wrong_answers(self) -> None:
+        for block in self.worked.wrong:
+            take = self.rehearsal.answer(self.question.name, block.text)
+            problem = "keeps its marks" if self.full_marks(take) else None
+            result = None if take.timed_out else take.marker.result(self.question.name)
+            named = [name.partition(": ")[2] for name in result.mistakes] if result else []
+            if block.argument and block.argument not in named:
+                problem = f'is not taken for "{block.argument}"'
+                problem += f": {result.feedback}" if result else ""
+            self.row.tally(
+                "mistakes", problem and f"the wrong answer at line {block.line} {problem}"
+            )
+            for step in self.question.steps if result else ():
+                verdict = take.marker.verdicts[step.name]
+                if isinstance(step, Formula) and verdict.mistakes and verdict.lead:
+                    self.carried(step, [(block.text, {})])
+
+    def carried(self, step: Step, slips: list[tuple[str, dict[str, Any]]]) -> None:
+        """The rest of the solution, worked from a slip here, must keep its marks.
+
+        One slip that carries is enough, since another may make a later method break down.
+        """
+        losers = []
+        for source, values in slips:
+            verdicts = self.rehearsal.carry(self.question.name, source, values).marker.verdicts
+            later = list(verdicts)[list(verdicts).index(step.name) + 1 :] if verdicts else []
+            losers = [name for name in later if verdicts[name].status != "correct"]
+            if not losers:
+                return
+        if losers:
+            cause = f"also costs `{losers[0]}`, whose `follows` must carry it"
+            self.row.problems.append(f"a mistake in `{step.name}` {cause}")
+
+    def fillers(self, step: Compared) -> None:
+        for filler in (0.0,) if isinstance(step, Number) else (0.0, 1.0, 0.5):
+
+            def constant(*arguments: Any, filler: float = filler) -> Any:
+                right = step.reference(*arguments)
+                parts = right if len(step.parts) > 1 else [right]
+                filled = [np.full(np.shape(part), filler) for part in parts]
+                return filled if len(filled) > 1 else filled[0]
+
+            if isinstance(step, Formula):
+                continue
+            value = constant if isinstance(step, Function) else constant(*[self.my] * step.personal)
+            take = self.rehearsal.substitute(self.question.name, {step.name: value})
+            if take.marker.verdicts[step.name].score:
+                self.row.problems.append(f"`{step.name}` gives marks for a constant {filler:g}")
+
+    def follows(self, step: Compared) -> None:
+        sitting = Sitting(self.rehearsal.work, self.my)
+        leads = self.rehearsal.paper.assignment.leads(step)
+        if leads:
+            scheme = step.scheme(self.my)
+            earlier = {lead.name: Earlier(lead.lend(sitting, None)) for lead in leads}
+            if not scheme.key.right(step.followed(scheme, earlier)).all():
+                cause = "from right earlier answers, it does not give the right one"
+                self.row.problems.append(f"the `follows` of `{step.name}` is wrong: {cause}")
+
+    def mutants(self) -> None:
+        seconds = 0.2 + 5 * self.rehearsal.seconds[self.question.name]
+        for mutant in mutants(self.worked.answer):
+            self.row.counts["mutants"] += 1
+            take = self.rehearsal.answer(self.question.name, mutant.source, seconds)
+            if self.full_marks(take):
+                self.row.survivors[mutant.change] = self.worked.equivalent.get(mutant.change, "")
+            elif (
+                not take.timed_out
+                and (result := take.marker.result(self.question.name)).status == "grader_error"
+            ):
+                self.row.problems.append(
+                    f"the mutant `{mutant.change}` breaks a check: {result.feedback}"
+                )
+            else:
+                self.row.counts["mutants ok"] += 1
+        self.row.problems += [
+            f"this mutant keeps its marks: {change}"
+            for change, reason in self.row.survivors.items()
+            if not reason
+        ]
+        self.row.problems += [
+            f"this is listed as equivalent, but is no surviving mutant: {change}"
+            for change in self.worked.equivalent.keys() - self.row.survivors.keys()
+        ]
+
+
+def _skeleton(source: str) -> str:
+    """The code without its variables' names, comments or layout."""
+    tree = ast.parse(source)
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Name):
+            node.id = "_"
+    return ast.dump(tree)

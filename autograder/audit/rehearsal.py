@@ -1,0 +1,211 @@
+"""Runs an author's own answers in this process, so that thousands can be marked in seconds.
+
+Only the solution's code comes here, never a student's. The marker is the real one.
+"""
+
+import ast
+import contextlib
+import copy
+import io
+import signal
+import sys
+import tempfile
+import time
+import warnings
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from types import FrameType
+from typing import Any
+
+import numpy as np
+
+from autograder.answers import public
+from autograder.answers.namespace import Namespace
+from autograder.answers.personal import CODE_VARIABLE, ID_VARIABLE
+from autograder.answers.work import Point, Reply
+from autograder.catalog import SAMPLE_ID, HandoutCell, Paper, solved_cells
+from autograder.catalog.handout import SET_UP
+from autograder.questions import Marker
+from autograder.questions.compared import Recipe, attempt, by_name
+from autograder.release.folders import Files
+from autograder.release.writing import write_files
+
+MAX_SECONDS = 30
+
+
+class OutOfTime(BaseException):
+    """Not an `Exception`, so that neither the code under test nor the marker swallows it."""
+
+
+@dataclass(frozen=True)
+class FormulaStandIn:
+    """A mistake's recipe, in the place of a SymPy expression."""
+
+    recipe: Recipe
+
+
+class _Work(Namespace):
+    def evaluate(self, name: str, points: Sequence[Point]) -> list[Reply]:
+        if isinstance(stand_in := self.variables.get(name), FormulaStandIn):
+            return [attempt(by_name, stand_in.recipe, point) for point in points]
+        return super().evaluate(name, points)
+
+
+@dataclass
+class Take:
+    """One run of some cells."""
+
+    marker: Marker
+    errors: dict[str, str] = field(default_factory=dict)
+    """The first error of each cell, by its question's name or else by its first line."""
+    timed_out: bool = False
+
+
+class Rehearsal:
+    """Runs the solution once, then replays from any question with another answer in its place."""
+
+    def __init__(self, paper: Paper, folder: Path) -> None:
+        self.paper = paper
+        self.folder = folder
+        self.cells = [
+            cell
+            for cell in solved_cells(paper)
+            if cell.kind == "code" and cell.role != "check" and cell.source != SET_UP
+        ]
+        self.work = _Work({"__name__": "__main__"})
+        self.seconds: dict[str, float] = {}
+        self._before: dict[str, dict[str, Any]] = {}
+        self._after: dict[str, dict[str, Any]] = {}
+        self.solution = Take(Marker(paper.assignment, paper.table))
+        for cell in self.cells:
+            started = time.process_time()
+            self._before[cell.question] = _snapshot(self.work.variables)
+            self._play(self.solution, cell, cell.source, {}, MAX_SECONDS)
+            self._after[cell.question] = _snapshot(self.work.variables)
+            self.seconds[cell.question] = time.process_time() - started
+
+    def answer(self, question: str, source: str, seconds: float = MAX_SECONDS) -> Take:
+        """Marks that code as the answer to the question."""
+        take = self._rewind(self._before[question])
+        self._play(take, self._cell(question), source, {}, seconds)
+        return take
+
+    def substitute(self, question: str, values: Mapping[str, Any]) -> Take:
+        """Marks the solution with some of its variables replaced afterwards."""
+        take = self._rewind({**self._after[question], **values})
+        self._play(take, self._cell(question), "", {}, MAX_SECONDS)
+        return take
+
+    def carry(self, question: str, source: str, values: Mapping[str, Any]) -> Take:
+        """Marks that answer, with `values` held in it, and then each later one that uses it."""
+        take = self._rewind(self._before[question])
+        first = self._cell(question)
+        self._play(take, first, source, values, MAX_SECONDS)
+        touched = _names(source, ast.Store)
+        manual = {each.name for each in self.paper.assignment.questions if each.manual}
+        for cell in self.cells[self.cells.index(first) + 1 :]:
+            if cell.question not in manual and touched & _names(cell.source, ast.Load):
+                touched |= _names(cell.source, ast.Store)
+                self._play(take, cell, cell.source, {}, 1 + 20 * self.seconds[cell.question])
+            elif cell.question not in manual:
+                self._play(take, cell, cell.source, {}, MAX_SECONDS, mark=False)
+        return take
+
+    def public_check(self, question: str) -> str | None:
+        """What a student would be told about the answer that was marked last."""
+        return public.check(question, self.work, self.folder / "selfcheck")
+
+    def _cell(self, question: str) -> HandoutCell:
+        return next(cell for cell in self.cells if cell.question == question)
+
+    def _rewind(self, variables: dict[str, Any]) -> Take:
+        # In place, since the functions defined so far look their globals up in this dictionary.
+        self.work.variables.clear()
+        self.work.variables.update(_snapshot(variables))
+        return Take(Marker(self.paper.assignment, self.paper.table))
+
+    def _play(
+        self,
+        take: Take,
+        cell: HandoutCell,
+        source: str,
+        held: Mapping[str, Any],
+        seconds: float,
+        *,
+        mark: bool = True,
+    ) -> None:
+        variables, label = self.work.variables, cell.question or cell.source.splitlines()[0]
+        if f"{CODE_VARIABLE} = " in source:
+            table = self.paper.table
+            variables |= {ID_VARIABLE: SAMPLE_ID, CODE_VARIABLE: table.code}
+            variables["my"] = table.numbers(SAMPLE_ID)
+            return
+        try:
+            with _time_limit(seconds):
+                for statement in ast.parse(source).body:
+                    try:
+                        exec(compile(ast.Module([statement], []), label, "exec"), variables)
+                    except Exception as error:
+                        cause = f"line {statement.lineno}: {type(error).__name__}: {error}"
+                        take.errors.setdefault(label, cause)
+                    variables.update(held)
+                if mark:
+                    take.marker.check(cell.question, self.work)
+        except OutOfTime:
+            take.timed_out = True
+            take.errors.setdefault(label, f"still running after {seconds:g} seconds")
+        if pyplot := sys.modules.get("matplotlib.pyplot"):
+            pyplot.close("all")
+
+
+@contextlib.contextmanager
+def rehearse(paper: Paper, student: Files) -> Iterator[Rehearsal]:
+    """Works in a copy of the student's folder, with output and warnings silenced."""
+    import matplotlib as mpl
+
+    mpl.use("agg")
+    with (
+        tempfile.TemporaryDirectory(prefix="linmod-audit-") as folder,
+        contextlib.chdir(folder),
+        contextlib.redirect_stdout(io.StringIO()),
+        warnings.catch_warnings(action="ignore"),
+    ):
+        write_files(student, Path(folder))
+        yield Rehearsal(paper, Path(folder))
+
+
+@contextlib.contextmanager
+def _time_limit(seconds: float) -> Iterator[None]:
+    def expire(signum: int, frame: FrameType | None) -> None:
+        raise OutOfTime
+
+    previous = signal.signal(signal.SIGPROF, expire)
+    signal.setitimer(signal.ITIMER_PROF, seconds, 0.1)
+    try:
+        yield
+    finally:
+        signal.setitimer(signal.ITIMER_PROF, 0)
+        signal.signal(signal.SIGPROF, previous)
+
+
+def _snapshot(variables: dict[str, Any]) -> dict[str, Any]:
+    changeable = (np.ndarray, np.random.Generator)
+    return {
+        name: copy.deepcopy(value) if isinstance(value, changeable) else value
+        for name, value in variables.items()
+    }
+
+
+def _names(source: str, use: type) -> set[str]:
+    """The names that a cell reads (`ast.Load`), or sets at its top level (`ast.Store`)."""
+    tree = ast.parse(source)
+    functions = [node for node in tree.body if isinstance(node, ast.FunctionDef)]
+    scope = [node for node in tree.body if use is ast.Load or node not in functions]
+    found = {
+        node.id
+        for statement in scope
+        for node in ast.walk(statement)
+        if isinstance(node, ast.Name) and isinstance(node.ctx, use)
+    }
+    return found | {function.name for function in functions if use is ast.Store}

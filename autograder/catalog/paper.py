@@ -1,0 +1,101 @@
+"""An assignment as one course sets it: all that releasing and grading need."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import msgspec
+
+from autograder.answers.personal import TABLE_FILE
+from autograder.catalog.checks import in_checks, load_assignment
+from autograder.catalog.handout import Handout, load_handout
+from autograder.catalog.places import ROOT, checks_path, files_under, names, stub_path
+from autograder.course import Course
+from autograder.errors import LinmodError
+from autograder.questions import Assignment
+from autograder.questions.personal import Table, draw_table
+
+_DECIDES_A_MARK = (
+    "linmod_ref",
+    "autograder/answers",
+    "autograder/questions",
+    "autograder/sandbox",
+    "autograder/grading",
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Paper:
+    assignment: Assignment
+    table: Table
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return _paper, (self.assignment.name, self.table)
+
+    @cached_property
+    def handout(self) -> Handout:
+        return load_handout(self.assignment.name, self.table.code)
+
+    @cached_property
+    def files(self) -> Mapping[str, bytes]:
+        """What the notebook's code may read or import."""
+        folder = stub_path(self.assignment.name).parent
+        files = files_under(folder / "data", folder)
+        for module in ("__init__.py", "personal.py", "work.py"):
+            files[f"selfcheck/{module}"] = (ROOT / "autograder/answers" / module).read_bytes()
+        return {**files, f"selfcheck/{TABLE_FILE}": self.table.text.encode()}
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Changes with anything that could change a mark."""
+        sources = [checks_path(self.assignment.name), stub_path(self.assignment.name)]
+        sources += [
+            path for each in _DECIDES_A_MARK for path in sorted((ROOT / each).rglob("*.py"))
+        ]
+        contents = [*(path.read_bytes() for path in sources), *self.files.values()]
+        return hashlib.sha256(b"\0".join(contents)).hexdigest()[:16]
+
+
+def _paper(name: str, table: Table) -> Paper:
+    return Paper(load_assignment(name), table)
+
+
+def load_paper(name: str, course: Course) -> Paper:
+    assignment = load_assignment(name)
+    if (kept := _kept_table(name, course)).exists():
+        return Paper(assignment, _read_table(kept))
+    try:
+        return Paper(assignment, draw_table(assignment, course.seed))
+    except LinmodError:
+        raise
+    except Exception as error:
+        raise in_checks(name, error, "drawing the personal numbers: ") from error
+
+
+def keep_table(paper: Paper, course: Course) -> None:
+    """Once released, a table outlives any change to the checks that drew and vetted it."""
+    path = _kept_table(paper.assignment.name, course)
+    if paper.table.rows and not path.exists():
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(paper.table.text, encoding="ascii")
+
+
+def bundled_paper(files: Path) -> Paper:
+    """The one assignment of the autograder zip that this package is running from."""
+    (name,) = names()
+    return _paper(name, _read_table(files / "selfcheck" / TABLE_FILE))
+
+
+def _kept_table(name: str, course: Course) -> Path:
+    return course.directory / "personal" / f"{name}-seed-{course.seed}.json"
+
+
+def _read_table(path: Path) -> Table:
+    try:
+        return Table(msgspec.convert(json.loads(path.read_bytes()), list[dict[str, object]]))
+    except (ValueError, msgspec.ValidationError) as error:
+        advice = f"Restore it from selfcheck/{TABLE_FILE} in the released folder."
+        raise LinmodError(f"{path} is damaged ({error}). {advice}") from error

@@ -1,0 +1,93 @@
+"""The instructor's commands: list, release, audit and new."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from autograder.cli.options import All, CourseDir, Json, Names
+from autograder.errors import LinmodError
+
+commands = typer.Typer()
+
+
+def _chosen(names: list[str] | None, every: bool) -> list[str]:
+    from autograder.catalog import places
+
+    if bool(names) == every:
+        raise LinmodError("Name the assignments, or pass --all.")
+    for name in names or ():
+        places.require(name)
+    return names or places.names()
+
+
+@commands.command("list")
+def list_assignments(names: Names = None, as_json: Json = False) -> None:
+    """Show the assignments, their questions and their points."""
+    from autograder.catalog import load_assignment
+
+    assignments = [load_assignment(name) for name in _chosen(names, not names)]
+    if as_json:
+        listing = [
+            {
+                "name": each.name,
+                "points": each.points,
+                "questions": [
+                    {"name": q.name, "kind": q.kind, "points": q.points} for q in each.questions
+                ],
+            }
+            for each in assignments
+        ]
+        print(json.dumps(listing, indent=1))
+        return
+
+    from rich import box
+    from rich.console import Console
+    from rich.table import Column, Table
+
+    points = Column("Points", justify="right")
+    table = Table(Column("Assignment", no_wrap=True), points, "Questions", box=box.HORIZONTALS)
+    table.show_lines = True
+    for each in assignments:
+        questions = ", ".join(f"{q.name}\N{NO-BREAK SPACE}({q.points:g})" for q in each.questions)
+        table.add_row(each.name, f"{each.points:g}", questions)
+    Console().print(table)
+
+
+@commands.command()
+def release(
+    names: Names = None,
+    every: All = False,
+    out: Annotated[Path, typer.Option(file_okay=False, help="Where to write.")] = Path("release"),
+    course: CourseDir = Path(),
+) -> None:
+    """Build the student's folder, the solution and the autograder zip."""
+    from autograder.audit.whole import vetted_student_folder
+    from autograder.catalog import keep_table, load_paper
+    from autograder.course import load_course
+    from autograder.release.writing import write_release
+
+    settings = load_course(course)
+    for name in _chosen(names, every):
+        paper = load_paper(name, settings)
+        folder = write_release(paper, vetted_student_folder(paper), out)
+        keep_table(paper, settings)
+        print(f"Released {name}. Hand out {folder / 'student.zip'}; keep the rest private.")
+
+
+@commands.command()
+def audit(names: Names = None, every: All = False, course: CourseDir = Path()) -> None:
+    """Prove the checks fair, by marking right and wrong work. Exits with 1 if they are not."""
+    from rich.console import Console
+
+    from autograder.audit.batch import audit_each
+    from autograder.audit.table import show
+    from autograder.course import load_course
+
+    console, failed = Console(), []
+    for findings in audit_each(_chosen(names, every), load_course(course)):
+        show(findings, console)
+        failed += [findings.name] * bool(findings.problems)
+    if failed:
+        raise LinmodError(f"The audit failed for {', '.join(failed)}.")

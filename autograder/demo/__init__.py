@@ -1,0 +1,1 @@
+"""A simulated class, to try the commands on. Its students and their answers are invented."""

@@ -1,0 +1,83 @@
+"""Invents submissions: each a different mix of right answers, typical mistakes and blanks."""
+
+import itertools
+import random
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from autograder.answers.forms import Outcome
+from autograder.answers.personal import normalise_id
+from autograder.catalog import Paper, load_solution, solved_cells
+from autograder.cells import Cell
+from autograder.questions import Choice, Number, Question
+
+_GIVEN = ("Ada", "Bo", "Cy", "Dée", "Eli", "Fen", "Gus", "Hana", "Ivo", "Jun")
+_FAMILY = ("Example", "Sample", "Demo", "Mock", "Placeholder", "Specimen", "Fictif")
+FIRST_ID = 40001
+
+
+@dataclass(frozen=True)
+class Student:
+    id: str
+    given: str
+    family: str
+    cells: list[Cell]
+
+    @property
+    def name(self) -> str:
+        return f"{self.given} {self.family}"
+
+
+def simulate(paper: Paper, count: int, seed: int = 0) -> Iterator[Student]:
+    names = zip(itertools.cycle(_GIVEN), itertools.cycle(_FAMILY))
+    for number, (given, family) in zip(range(FIRST_ID, FIRST_ID + count), names, strict=False):
+        rng, student_id = random.Random(f"{seed} {number}"), str(number)
+        skill = rng.betavariate(5, 1.6)
+        answers = {
+            question.name: _answer(paper, question, student_id, rng.random() < skill, rng)
+            for question in paper.assignment.questions
+        }
+        cells = [
+            # No two students' cells are the same text, so nothing can be graded from a cache.
+            Cell("code", f"{cell.source}\n# {given} {family}, {number}")
+            if cell.role == "answer" and cell.kind == "code" and "..." not in cell.source
+            else Cell(cell.kind, cell.source)
+            for cell in solved_cells(paper, answers, student_id)
+        ]
+        yield Student(student_id, given, family, cells)
+
+
+def _answer(paper: Paper, question: Question, student: str, able: bool, rng: random.Random) -> str:
+    worked = load_solution(paper.assignment.name)[question.name]
+    if able:
+        # Students keep to the packages in their requirements file.
+        others = [block.text for block in worked.alternatives if "sklearn" not in block.text]
+        return rng.choice(others) if others and rng.random() < 0.4 else worked.answer
+    slips = [block.text for block in worked.wrong]
+    if question.kind == "written":
+        sentences = re.split(r"(?<=[.?!])\s+(?=[A-Z])", worked.answer)
+        slips += [" ".join(sentences[:count]) for count in range(1, len(sentences))]
+    if isinstance(question, Choice):
+        slips += [f'{question.name} = "{letter}"' for letter in question.wrong]
+    for step in question.steps:
+        if isinstance(step, Number):
+            mistakes = step.scheme(paper.table.numbers(normalise_id(student))).mistakes
+            typed = filter(None, (_typed(outcome) for (outcome,) in mistakes.values()))
+            start = f"{worked.answer}\n" if len(question.steps) > 1 else ""
+            slips += [f"{start}{step.name} = {value}" for value in typed]
+    if slips and rng.random() < 0.8:
+        return rng.choice(slips)
+    cells = paper.handout.cells
+    return next(c.source for c in cells if c.role == "answer" and c.question == question.name)
+
+
+def _typed(outcome: Outcome) -> str:
+    """The numbers as a student would type them, if they are few enough to type."""
+    parts = [part for part in outcome if isinstance(part, np.ndarray) and np.isfinite(part).all()]
+    if len(parts) < len(outcome) or any(part.size > 20 for part in parts):
+        return ""
+    texts = [str(np.vectorize(lambda x: float(f"{x:.5g}"))(part).tolist()) for part in parts]
+    return ", ".join(f"np.array({text})" if "[" in text else text for text in texts)

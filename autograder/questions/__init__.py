@@ -1,0 +1,32 @@
+"""What an assignment's checks are written with. docs/authoring.md explains each name."""
+
+from autograder.answers.tolerance import COMPUTED, ITERATED, LOG, TYPED, Tolerance
+from autograder.answers.work import Array
+from autograder.questions.assignment import Assignment
+from autograder.questions.choice import Choice
+from autograder.questions.compared import Mistake
+from autograder.questions.formula import Formula
+from autograder.questions.function import Function
+from autograder.questions.marker import Marker
+from autograder.questions.number import Number
+from autograder.questions.question import Derivation, Plot, Question, Written
+
+__all__ = [
+    "COMPUTED",
+    "ITERATED",
+    "LOG",
+    "TYPED",
+    "Array",
+    "Assignment",
+    "Choice",
+    "Derivation",
+    "Formula",
+    "Function",
+    "Marker",
+    "Mistake",
+    "Number",
+    "Plot",
+    "Question",
+    "Tolerance",
+    "Written",
+]

@@ -1,0 +1,49 @@
+"""A multiple-choice question."""
+
+from collections.abc import Mapping
+from dataclasses import KW_ONLY, dataclass
+from typing import Any
+
+from autograder.answers.choices import letters
+from autograder.answers.personal import Numbers
+from autograder.answers.work import Failure
+from autograder.questions.question import Sitting, Step, Verdict
+
+
+@dataclass(eq=False)
+class Choice(Step):
+    """`right` holds the letter or letters to choose, and `wrong` a hint for each other letter."""
+
+    _: KW_ONLY
+    right: str
+    wrong: Mapping[str, str]
+
+    kind = "choice"
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not self.right or self.options != "abcdefghij"[: len(self.options)]:
+            raise ValueError(f"{self.name}: `right` and `wrong` must share out a, b, c, ...")
+
+    @property
+    def options(self) -> str:
+        return "".join(sorted([*self.right, *self.wrong]))
+
+    @property
+    def hints(self) -> dict[str, str]:
+        return {f"{self.name}: option {letter}": hint for letter, hint in self.wrong.items()}
+
+    def judge(self, sitting: Sitting) -> Verdict:
+        chosen = letters(sitting.work.value(self.name), self.options)
+        if isinstance(chosen, Failure):
+            return Verdict(chosen.status, feedback=chosen.message)
+        shown = ", ".join(chosen)
+        if set(chosen) == set(self.right):
+            return Verdict("correct", self.points, answer=shown, sound=True)
+        mistakes = tuple(f"{self.name}: option {each}" for each in chosen if each in self.wrong)
+        feedback = "\n".join(self.hints[name] for name in mistakes)
+        feedback = feedback or "What you chose is true, but so is something that you left out."
+        return Verdict("wrong", 0, feedback, shown, mistakes, signature=chosen)
+
+    def publish(self, my: Numbers | None) -> dict[str, Any]:
+        return {"kind": self.kind, "name": self.name, "options": self.options}

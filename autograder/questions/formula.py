@@ -1,0 +1,46 @@
+"""A question answered by a SymPy expression."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import KW_ONLY, dataclass
+from typing import Any
+
+import numpy as np
+
+from autograder.answers.personal import Numbers
+from autograder.answers.work import Reply, Work
+from autograder.questions.compared import Compared, Inputs, Trial, generator
+from autograder.questions.question import Sitting
+
+HIDDEN_POINTS = 4
+PUBLISHED_POINTS = 2
+
+
+@dataclass(eq=False)
+class Formula(Compared):
+    """`symbols` draws a value for every symbol, by name. Recipes take the ones that they need."""
+
+    _: KW_ONLY
+    symbols: Callable[[np.random.Generator], Inputs]
+
+    kind = "formula"
+
+    def trials(self, my: Numbers | None) -> Sequence[Trial]:
+        return [Trial("", point) for point in self._points("hidden", HIDDEN_POINTS)]
+
+    def ask(self, work: Work, trials: Sequence[Trial]) -> list[Reply]:
+        return work.evaluate(self.name, [trial.inputs for trial in trials])
+
+    def lend(self, sitting: Sitting, lead: Any) -> Callable[[Inputs], Any]:
+        return lambda inputs: lambda **moved: self.relay(sitting, lead, {**inputs, **moved})
+
+    def publish(self, my: Numbers | None) -> dict[str, Any]:
+        return self.publish_examples(self._points("published", PUBLISHED_POINTS))[1]
+
+    def _points(self, purpose: str, count: int) -> list[Inputs]:
+        rng = generator(self.name, purpose)
+        points = [self.symbols(rng) for _ in range(count)]
+        return [{name: _builtin(value) for name, value in point.items()} for point in points]
+
+
+def _builtin(value: Any) -> Any:
+    return value.item() if isinstance(value, np.generic) else value

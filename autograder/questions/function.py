@@ -1,0 +1,102 @@
+"""A question answered by a Python function."""
+
+import copy
+import inspect
+import itertools
+import textwrap
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass
+from typing import Any
+
+import numpy as np
+
+from autograder.answers.diagnosis import reduced
+from autograder.answers.forms import Form, Outcome
+from autograder.answers.personal import Numbers
+from autograder.answers.tolerance import COMPUTED, Tolerance
+from autograder.answers.work import Arguments, Failure, Reply, Work
+from autograder.questions.compared import Compared, Inputs, Recipe, Scheme, Trial, generator
+from autograder.questions.question import Sitting
+
+DRAWS = 2
+MAX_TIMEOUTS = 2
+
+
+@dataclass(eq=False)
+class Function(Compared):
+    """Recipes take the function's arguments, in order.
+
+    `examples` are published, and name the arguments. `cases` are hidden: for each kind of input,
+    in words, a way to draw the arguments. If many answers are right,
+    `judged_by(answer, *arguments)` gives what they share. Its source is published, so it may use
+    nothing but `np`.
+    """
+
+    _: KW_ONLY
+    examples: Sequence[Inputs]
+    cases: Mapping[str, Callable[[np.random.Generator], Arguments]]
+    tolerance: Tolerance = COMPUTED
+    judged_by: Recipe | None = None
+
+    kind = "function"
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if not self.examples or not self.cases:
+            raise ValueError(f"{self.name}: a Function needs an example and a hidden case")
+        if self.judged_by and (self.judged_by.__name__ == "<lambda>" or len(self.parts) > 1):
+            raise ValueError(f"{self.name}: `judged_by` must be a `def`, of an answer in one part")
+
+    @property
+    def compared_form(self) -> Form:
+        return {"": "any"} if self.judged_by else self.parts
+
+    def trials(self, my: Numbers | None) -> Sequence[Trial]:
+        return [
+            Trial(kind, self._named(draw(generator(self.name, kind, str(number)))))
+            for kind, draw in self.cases.items()
+            for number in range(DRAWS)
+        ]
+
+    def apply(self, recipe: Recipe, inputs: Inputs) -> Any:
+        return recipe(*copy.deepcopy([*inputs.values()]))
+
+    def ask(self, work: Work, trials: Sequence[Trial]) -> list[Reply]:
+        replies: list[Reply] = []
+        timeouts: list[Failure] = []
+        for _, alike in itertools.groupby(trials, lambda trial: trial.kind):
+            calls = [[*trial.inputs.values()] for trial in alike]
+            if len(timeouts) == MAX_TIMEOUTS:
+                replies += [timeouts[-1]] * len(calls)
+                continue
+            new = work.call(self.name, calls)
+            timeouts += [r for r in new if isinstance(r, Failure) and r.status == "timeout"][:1]
+            replies += new
+        return replies
+
+    def reduce(self, raw: Sequence[Outcome], scheme: Scheme) -> Sequence[Outcome]:
+        if not self.judged_by:
+            return raw
+        return [
+            reduced(outcome, right[0].shape, self.parts[""], self.judged_by, [*t.inputs.values()])
+            for outcome, right, t in zip(raw, scheme.reference, scheme.trials, strict=True)
+        ]
+
+    def lend(self, sitting: Sitting, lead: Any) -> Callable[[Inputs], Any]:
+        return lambda inputs: lambda *arguments: self.relay(sitting, lead, self._named(arguments))
+
+    def publish(self, my: Numbers | None) -> dict[str, Any]:
+        scheme, published = self.publish_examples(self.examples)
+        published["judged_by"] = self.judged_by and {
+            "name": self.judged_by.__name__,
+            "source": textwrap.dedent(inspect.getsource(self.judged_by)),
+            "sense": self.form,
+            "shapes": [right[0].shape for right in scheme.reference],
+        }
+        return published
+
+    def _named(self, arguments: Arguments) -> Inputs:
+        if len(arguments) != len(self.examples[0]):
+            raise TypeError(f"{self.name} takes {', '.join(self.examples[0])}")
+        values = [each.item() if isinstance(each, np.generic) else each for each in arguments]
+        return dict(zip(self.examples[0], values, strict=True))

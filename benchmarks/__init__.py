@@ -1,0 +1,1 @@
+"""Measures every command. docs/performance.md has the figures and the method."""
