@@ -8,6 +8,8 @@ import warnings
 import numpy as np
 
 LIBRARIES = (
+    # Ours cannot be imported from behind the walls.
+    "autograder.answers.formulas",
     "numpy.linalg",
     "numpy.polynomial",
     "numpy.random",
