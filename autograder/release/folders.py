@@ -9,7 +9,7 @@ from pathlib import Path
 from autograder.answers import public
 from autograder.catalog import SAMPLE_ID, Paper, load_solution, notebook_json, solved_cells
 from autograder.catalog.checks import in_checks
-from autograder.catalog.places import ROOT, checks_path, files_under, stub_path
+from autograder.catalog.places import ROOT, checks_path, files_under, names, stub_path
 from autograder.cells import Cell
 from autograder.release.otter_tests import hidden_tests, public_tests
 
@@ -83,13 +83,12 @@ def _worked(paper: Paper) -> Iterator[Cell]:
 def autograder_folder(paper: Paper, student: Files) -> Files:
     """For Gradescope, and for stock `otter run`, which can import only what is under `files/`."""
     name = paper.assignment.name
-    checks = checks_path(name).relative_to(ROOT)
-    wanted = (checks.as_posix(), checks.with_stem("__init__").as_posix())
+    others = {checks_path(other) for other in names() if other != name}
     shipped = {
         **{
             path: data
             for path, data in files_under(ROOT / "autograder", ROOT).items()
-            if path in wanted or Path(path).parent != checks.parent
+            if ROOT / path not in others
         },
         **files_under(ROOT / "linmod_ref", ROOT),
         **files_under(stub_path(name).parent, ROOT),
