@@ -42,6 +42,10 @@ def grade(
     course: CourseDir = Path(),
 ) -> None:
     """Grade submissions and record the results. Only what has changed is graded again."""
+    from autograder.sandbox.template import shared_template
+
+    shared_template()  # It warms up while the imports below run.
+
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
 

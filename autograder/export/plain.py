@@ -22,7 +22,7 @@ def plain_csv(everyone: Sequence[Standing]) -> Export:
         final = not reasons and not standing.excused
         note = "; ".join(reasons) or ("excused" if standing.excused else standing.entry.reason)
         people = [(person.id, person.name) for person in standing.people]
-        for id, name in people if len(people) > 1 else [(standing.student, standing.name)]:
+        for id, name in people if standing.is_group else [(standing.student, standing.name)]:
             writer.writerow(
                 [
                     *(_text(id), _text(name)),

@@ -56,9 +56,8 @@ def fill_template(
         if standing and not reasons:
             grade = Decimal(str(standing.total)) * maximum / Decimal(str(standing.max_score))
             grade = min(grade.quantize(Decimal("0.01"), ROUND_HALF_UP), maximum)
-            values[row.line] = (
-                "EX" if standing.excused else f"{grade:.2f}".replace(".", decimal_mark)
-            )
+            written = f"{grade:.2f}".replace(".", decimal_mark)
+            values[row.line] = "EX" if standing.excused else written
             export.replaced += bool(old) and (standing.excused or _number(old) != grade)
     export.written = len(values)
     export.data = sheet.with_cells(column, values)
@@ -69,7 +68,7 @@ def _match(everyone: list[Standing], template: ClassList, export: Export) -> dic
     roster = template.roster
     claims: dict[Person, list[Standing]] = defaultdict(list)
     for standing in everyone:
-        found = None if len(standing.people) > 1 else roster.find(standing.sender)
+        found = None if standing.is_group else roster.find(standing.sender)
         people = [found] if found else [roster.find(person) for person in standing.people]
         if standing.attempt or standing.excused or standing.entry.override is not None:
             for person in filter(None, people):

@@ -13,7 +13,9 @@ from autograder.submissions.roster import Person, Roster
 
 Kind = (
     HoldKind
-    | Literal["unmatched", "choice", "empty", "timeout", "shared_id", "wrong_id", "undated"]
+    | Literal[
+        "unmatched", "choice", "empty", "timeout", "package", "shared_id", "wrong_id", "undated"
+    ]
 )
 _FEW = 5
 

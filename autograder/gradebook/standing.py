@@ -15,9 +15,8 @@ from autograder.results import QuestionResult, Result, Status
 from autograder.submissions.roster import Person
 
 HoldKind = Literal[
-    "missing", "unreadable", "ungraded", "grader_error", "package", "unmarked", "stale", "late",
-    "identity",
-]  # fmt: skip
+    "missing", "unreadable", "ungraded", "grader_error", "unmarked", "stale", "late", "identity"
+]
 _NOTHING = Entry()
 _RESULT = msgspec.json.Decoder(Result)
 
@@ -54,6 +53,7 @@ class Standing(msgspec.Struct, frozen=True):
     """The ids that came with the work."""
     people: tuple[Person, ...]
     """On the roster: one person, a group's members, or nobody."""
+    is_group: bool
     attempt: Attempt | None
     """The one that counts. None if nothing was handed in."""
     lms_name: str
@@ -118,6 +118,7 @@ def standings(book: Gradebook, assignment: str, student: str | None = None) -> l
                 name=who.people[0].name if len(who.people) == 1 else who.name,
                 sender=who.sender,
                 people=who.people,
+                is_group=who.is_group,
                 attempt=current,
                 lms_name=upload.lms_name if upload else "",
                 result=result,
@@ -225,10 +226,6 @@ def _holds(
         marks = [mark for mark in standing.marks if not mark.dropped]
         if names := [mark.name for mark in marks if mark.status == "grader_error"]:
             yield Hold("grader_error", f"the grader failed on {', '.join(names)}")
-        lost = [m.name for m in marks if m.status in ("error", "blank") and not m.manual]
-        if result.missing_packages and lost:
-            packages = ", ".join(result.missing_packages)
-            yield Hold("package", f"the grader lacks {packages}, which may have cost {lost[0]}")
         if names := [mark.name for mark in marks if mark.stale]:
             yield Hold("stale", f"{', '.join(names)} changed after being marked")
         if names := [mark.name for mark in marks if mark.status == "unmarked" and not mark.stale]:

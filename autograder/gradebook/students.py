@@ -24,6 +24,7 @@ class Student(msgspec.Struct):
     due: datetime | None = None
     people: tuple[Person, ...] = ()
     """The roster's people whose grade this is."""
+    is_group: bool = False
     rivals: tuple[str, ...] = ()
     """Other students in the gradebook that stand for one of the same people."""
 
@@ -39,7 +40,9 @@ def students(book: Gradebook, assignment: str, roster: Roster | None = None) -> 
     found = book.select(Student, "SELECT * FROM students WHERE assignment = ?", assignment)
     claims: dict[Person, list[Student]] = defaultdict(list)
     for student in found:
-        student.people = roster.authors(student.sender)
+        members, own = roster.group(student.sender), roster.find(student.sender)
+        student.is_group = bool(members)
+        student.people = members or ((own,) if own else ())
         for person in student.people:
             claims[person].append(student)
     for person, claimants in claims.items():
@@ -47,7 +50,7 @@ def students(book: Gradebook, assignment: str, roster: Roster | None = None) -> 
             continue
         # Excusing or overriding one member of a group takes them out of the group's grade.
         if any(not student.attempt for student in claimants):
-            for group in [student for student in claimants if len(student.people) > 1]:
+            for group in [student for student in claimants if student.is_group]:
                 group.people = tuple(other for other in group.people if other != person)
                 claimants.remove(group)
         for student in claimants:

@@ -1,6 +1,7 @@
 """`linmod grade`: store a download, then grade whatever has no result from the present checks."""
 
 import hashlib
+import itertools
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -66,7 +67,7 @@ def grade_downloads(
             received = receive(book, name, found)
             wanted = {student for student, _ in received}
             pending = [
-                (attempt, student)
+                attempt
                 for attempt, student, fresh in book.run(
                     "SELECT attempt, student, fingerprint = ? FROM students s JOIN attempts a "
                     "ON a.id = attempt WHERE s.assignment = ? AND has_files "
@@ -75,10 +76,8 @@ def grade_downloads(
                 )
                 if not (fresh and paths) or student in wanted
             ]
-            if pending:
-                progress(0, len(pending))
-                for done, _ in enumerate(_grade(book, paper, pending, workers, timeout), 1):
-                    progress(done, len(pending))
+            progress(0, len(pending))
+            _grade(book, paper, pending, workers, timeout, progress)
             after = _scores(book, name)
     moved = {id: (old, after.get(id)) for id, old in before.items() if after.get(id) != old}
     return Run(received, len(pending), moved)
@@ -140,29 +139,32 @@ def _scores(book: Gradebook, name: str) -> dict[str, float]:
 def _grade(
     book: Gradebook,
     paper: Paper,
-    pending: list[tuple[int, str]],
+    pending: list[int],
     workers: int | None,
     timeout: float | None,
-) -> Iterator[None]:
-    """Yields once for each attempt that it has saved."""
-    running: dict[str, Choice] = {}
-    refused: list[None] = []
+    progress: Callable[[int, int], None],
+) -> None:
+    done = itertools.count(1)
 
-    def jobs() -> Iterator[Job]:
-        for attempt, _ in pending:
+    def advance() -> None:
+        progress(next(done), len(pending))
+
+    running: dict[int, Choice] = {}
+
+    def jobs() -> Iterator[Job[int]]:
+        for attempt in pending:
             try:
                 choice = choose_notebook(paper, attempt_files(book, attempt))
             except LinmodError as error:
                 _save_problem(book, paper, attempt, str(error))
-                refused.append(None)
+                advance()
             else:
-                running[str(attempt)] = choice
-                yield Job(str(attempt), choice.cells, choice.files)
+                running[attempt] = choice
+                yield Job(attempt, choice.cells, choice.files)
 
     for key, result in grade_all(paper, jobs(), workers=workers, timeout=timeout):
-        _save_result(book, paper, int(key), running.pop(key), result)
-        yield
-    yield from refused
+        _save_result(book, paper, key, running.pop(key), result)
+        advance()
 
 
 def _save_problem(book: Gradebook, paper: Paper, attempt: int, problem: str) -> None:

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+from autograder.answers.handin import NAME as LAST_CHECK
 from autograder.cells import Cell
 from autograder.errors import LinmodError
 from autograder.submissions.archives import unpack
@@ -94,16 +95,15 @@ def is_public_test(path: str) -> bool:
 def is_for(paper: Paper, cells: Iterable[Cell]) -> bool:
     """Whether these cells are work on this assignment, however little of it."""
     code = _code(cells)
-    checked = set(_CHECK.findall(code))
+    checked = set(_CHECK.findall(code)) - {LAST_CHECK}
     questions = {question.name for question in paper.assignment.questions}
-    if checked:
-        return len(checked & questions) >= len(checked - questions)
+    if len(checked - questions) > max(1, len(checked & questions)):
+        return False
     return not _variables(paper).isdisjoint(re.findall(r"\w+", code))
 
 
 def _variables(paper: Paper) -> set[str]:
-    # Every assignment asks for the id, so it tells none of them apart.
-    return {name for q in paper.assignment.questions for name in q.variables} - {"student_id"}
+    return {name for q in paper.assignment.questions for name in q.variables}
 
 
 def _code(cells: Iterable[Cell]) -> str:

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
-from pathlib import Path
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING
 
 from autograder.errors import LinmodError
@@ -52,17 +53,33 @@ def _sort_out(root: str, members: Sequence[Member]) -> tuple[list[Submission], l
     return named, [m for m in members if id(m.read) not in used and not m.is_folder]
 
 
+def _strays(
+    paper: Paper, root: str, named: Sequence[Submission], rest: Sequence[Member]
+) -> Iterator[Submission]:
+    """What lies beside an LMS's files, which may be some folders down."""
+    folders = {submission.origin.rpartition("/")[0] for submission in named} | {root}
+    grouped: dict[str, list[Member]] = defaultdict(list)
+    for member in rest:
+        path = f"{root}/{member.path}"
+        folder = next(str(above) for above in PurePosixPath(path).parents if str(above) in folders)
+        grouped[folder].append(replace(member, path=path.removeprefix(f"{folder}/")))
+    for folder, members in grouped.items():
+        yield from one_each(paper, folder, members)
+
+
 def _folder(paper: Paper, folder: Path, stack: ExitStack) -> list[Submission]:
     found, rest = _sort_out(str(folder), archives.list_folder(folder))
+    zipped: list[Submission] = []
     for member in [m for m in rest if archives.is_zip(m.path) and "/" not in m.path]:
-        with suppress(LinmodError), ExitStack() as opened:
-            root = str(folder / member.path)
-            named, strays = _sort_out(root, _list_zip(folder / member.path, opened))
-            if named:
+        with ExitStack() as opened:
+            inside = _file(paper, folder / member.path, member, opened)
+            if any(submission.sender.source != "file" for submission in inside):
                 stack.push(opened.pop_all())
-                found += [*named, *one_each(paper, root, strays)]
+                zipped += inside
                 rest.remove(member)
-    return [*found, *(one_each if found else loose_submissions)(paper, str(folder), rest)]
+    if found or zipped:
+        return [*found, *zipped, *_strays(paper, str(folder), found, rest)]
+    return list(loose_submissions(paper, str(folder), rest))
 
 
 def _file(paper: Paper, path: Path, member: Member, stack: ExitStack) -> list[Submission]:
@@ -74,8 +91,11 @@ def _file(paper: Paper, path: Path, member: Member, stack: ExitStack) -> list[Su
             members = _list_zip(path, opened)
         except LinmodError:
             return [whole]  # It is listed with its cause when it is graded.
-        found, rest = _sort_out(str(path), members)
-        found += (one_each if found else loose_submissions)(paper, str(path), rest)
+        named, rest = _sort_out(str(path), members)
+        if named:
+            found = [*named, *_strays(paper, str(path), named, rest)]
+        else:
+            found = list(loose_submissions(paper, str(path), rest))
         if not found or found[0].origin == whole.origin:
             return [whole]
         stack.push(opened.pop_all())

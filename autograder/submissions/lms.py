@@ -25,7 +25,7 @@ _METADATA = "submission_metadata.yml"
 _MOST_METADATA = 200 * 2**20
 _ANONYMOUS = re.compile(r"(LATE_)?anon_([A-Za-z0-9]{5})_(?:(\d+)_|(?=(?:text|link)\.html$))(.+)")
 _IDS = re.compile(r"(?=(_LATE)?_(\d+)_(?:(\d{3,})_|(?=(?:text|link)\.html$))(.+))")
-_DATE = re.compile(r"_(20\d\d[01]\d[0-3]\d_\d{4}(\d\d)?|[0-3]?\d_[0-3]?\d_20\d\d|20\d\d_20\d\d)_")
+_DATE = re.compile(r"_(20\d\d[01]\d[0-3]\d_\d{4}(\d\d)?|[0-3]?\d_[0-3]?\d_20\d\d|20\d\d_20\d\d)_$")
 
 
 class _CanvasName(NamedTuple):
@@ -66,7 +66,8 @@ def _canvas_readings(filename: str) -> Iterator[_CanvasName]:
         return
     for match in _IDS.finditer(filename, 1):
         name = filename[: match.start()]
-        if not (name.endswith("_LATE") or " " in name or _DATE.match(filename, match.start())):
+        dated = _DATE.search(filename, 0, match.start(4))
+        if not (name.endswith("_LATE") or " " in name or dated):
             yield _CanvasName(name, bool(match[1]), match[2], int(match[3] or 0), match[4])
             if match[1]:
                 return

@@ -58,18 +58,24 @@ class Roster:
         # Excel drops leading zeros, so they are ignored when nothing matches as written.
         for spell in (_as_written, _without_zeros):
             if found := {person for id in ids for person in index.get(spell(id), ())}:
-                return found.pop() if len(found) == 1 else None
+                person = found.pop()
+                return None if found or _is_another_groups(wanted, person) else person
         return None
 
-    def authors(self, sender: Person) -> tuple[Person, ...]:
-        """Whose work a submission is: one person, the members of a group, or nobody known."""
-        person = self.find(sender)
+    def group(self, sender: Person) -> tuple[Person, ...]:
+        """The members of the group that an LMS has named this submission after, if it has."""
         members = self._groups.get(slug(sender.name), [])
-        # Canvas files a group's work under a member's id. Moodle uses the group's own id, which
-        # may equal a stranger's participant number.
-        if members and (person in members or sender.source == members[0].source == "moodle"):
-            return tuple(members)
-        return (person,) if person else ()
+        # Canvas files a group's work under a member's id, and Moodle under the group's own.
+        moodle = members and sender.source == members[0].source == "moodle"
+        return tuple(members) if moodle or self.find(sender) in members else ()
+
+
+def _is_another_groups(sender: Person, person: Person) -> bool:
+    """A Moodle group's id may equal a stranger's participant number. Then no name is in common."""
+    if not (sender.source == person.source == "moodle" and person.group) or "?" in person.name:
+        return False
+    theirs = [slug(word) for word in person.name.split()]
+    return bool(sender.name and theirs) and not any(word in slug(sender.name) for word in theirs)
 
 
 def _as_written(id: str) -> str:

@@ -1,0 +1,107 @@
+"""A small class on a real assignment, for the tests of downloads, the gradebook and exports."""
+
+import io
+import zipfile
+from functools import cache
+from pathlib import Path
+
+import pytest
+from typer.testing import CliRunner
+
+from autograder.catalog import load_paper, notebook_json, solved_cells
+from autograder.cli import app
+from autograder.course import Course
+from autograder.gradebook import (
+    concerns,
+    open_gradebook,
+    rubric_items,
+    save_mark,
+    standings,
+    written_queue,
+)
+from autograder.gradebook.update import grade_downloads
+
+NAME = "cholesky_ridge"
+PAPER = load_paper(NAME, Course(Path("no such course")))
+QUESTIONS = PAPER.assignment.questions
+POINTS = sum(question.points for question in QUESTIONS)
+AUTOMATIC = sum(question.points for question in QUESTIONS if not question.manual)
+WRITTEN = next(question for question in QUESTIONS if question.kind == "written")
+CHOICE = next(question for question in QUESTIONS if question.kind == "choice")
+"""No other answer depends on it, so leaving it out costs exactly its points."""
+STUB = notebook_json(PAPER.handout.cells).encode()
+OTHER = b"w = 1\nv = 2\ngrader.check('something_else')\ngrader.check('and_another')\n"
+POLICY = f'timezone = "America/New_York"\nlate.percent_per_day = 10\ndue.{NAME} = 2026-10-05\n'
+
+
+@cache
+def notebook(id="sample", *, slip=False, **answers):
+    """The solution with this id typed in. With `slip`, `CHOICE` is left out."""
+    if slip:
+        answers[CHOICE.name] = f"{CHOICE.name} = ..."
+    return notebook_json(solved_cells(PAPER, answers, id)).encode()
+
+
+def zipped(files, when=(2026, 10, 6, 9, 0, 0)):
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, data in files.items():
+            archive.writestr(zipfile.ZipInfo(name, when), data, zipfile.ZIP_DEFLATED)
+    return buffer.getvalue()
+
+
+class Classroom:
+    def __init__(self, folder):
+        self.folder = folder
+        self.course = folder / "course"
+
+    def write(self, name, data):
+        path = self.folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(data.encode() if isinstance(data, str) else data)
+        return path
+
+    def settings(self, text):
+        self.write("course/course.toml", text)
+
+    def download(self, files, name="download.zip", **when):
+        return self.write(name, zipped(files, **when))
+
+    def grade(self, *paths, **options):
+        return grade_downloads(self.course, NAME, paths, workers=2, **options)
+
+    def open(self):
+        return open_gradebook(self.course)
+
+    def standings(self):
+        with self.open() as book:
+            return {standing.student: standing for standing in standings(book, NAME)}
+
+    def holds(self, student):
+        return [hold.kind for hold in self.standings()[student].holds]
+
+    def concerns(self, kind):
+        with self.open() as book:
+            return [c for c in concerns(book, NAME, standings(book, NAME)) if c.kind == kind]
+
+    def mark_everyone(self):
+        """Full marks for every written answer and plot that waits."""
+        with self.open() as book, book.transaction():
+            for question in (question.name for question in QUESTIONS if question.manual):
+                items = [item.id for item in rubric_items(book, NAME, question)]
+                for answer in written_queue(book, NAME, question):
+                    if answer.waiting:
+                        seen = {answer.student: answer.entry.revision}
+                        save_mark(book, NAME, question, seen, digest=answer.digest, items=items)
+
+    def linmod(self, command, *arguments):
+        """Run a command in this process and return its standard output."""
+        words = [command, NAME, *map(str, arguments), "--course", str(self.course)]
+        result = CliRunner().invoke(app, words, catch_exceptions=False, env={"COLUMNS": "200"})
+        assert result.exit_code == 0, result.output
+        return result.stdout
+
+
+@pytest.fixture
+def room(tmp_path):
+    return Classroom(tmp_path)
