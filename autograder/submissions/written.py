@@ -4,20 +4,16 @@ The first line of each handout cell is a landmark. An answer is whatever the stu
 a question's prompt and the next landmark, so cell boundaries, ids and metadata play no part.
 """
 
-from __future__ import annotations
-
 import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import groupby, pairwise
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from autograder.catalog import Handout, HandoutCell
 from autograder.cells import Cell
-
-if TYPE_CHECKING:
-    from autograder.catalog import Handout, HandoutCell
 
 PLACEHOLDER = re.compile(r"[*_]*Your answer here\.?[*_]*")
 # What Jupytext and nbconvert put between cells when they write a .py file.

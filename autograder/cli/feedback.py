@@ -1,0 +1,29 @@
+"""`linmod feedback`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from autograder.cli.options import CourseDir, Name
+
+commands = typer.Typer()
+
+
+@commands.command()
+def feedback(
+    name: Name,
+    out: Annotated[Path, typer.Option(file_okay=False, help="The folder to write.")],
+    course: CourseDir = Path(),
+) -> None:
+    """Write a page for each student, and a zip of them for Canvas or Moodle."""
+    from autograder.feedback import write_feedback
+
+    written = write_feedback(course, name, out)
+    typer.echo(f"Pages written to {out}: {len(written.pages):,}")
+    for system, path in written.zips.items():
+        typer.echo(f"Upload {path} to {system.title()}.")
+    if written.by_hand:
+        typer.echo(f"Not in the zip, so send these by hand: {', '.join(written.by_hand)}")
+    for reason, students in written.withheld.items():
+        typer.echo(f"No page ({reason}): {', '.join(students)}")

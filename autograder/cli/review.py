@@ -1,0 +1,31 @@
+"""`linmod review`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from autograder.cli.options import CourseDir
+
+commands = typer.Typer()
+
+
+@commands.command()
+def review(
+    name: Annotated[
+        str | None, typer.Argument(help="The assignment to open. By default, the newest graded.")
+    ] = None,
+    course: CourseDir = Path(),
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 0,
+    browser: Annotated[bool, typer.Option(help="Open a browser, when run in a terminal.")] = True,
+) -> None:
+    """Open the marking page: written answers, plots, overrides and what needs attention."""
+    import sys
+
+    from autograder.review import open_server
+
+    server, url = open_server(course, name, port)
+    typer.echo(f"{url}\nEvery change is saved at once. Press Ctrl-C to stop.")
+    if browser and sys.stdout.isatty():
+        typer.launch(url)
+    server.run()

@@ -1,0 +1,1 @@
+"""Safe, offline HTML: what the marking page, the feedback and the report share."""
