@@ -43,7 +43,7 @@ def grade_all(
     with Sandbox.open(shared_template(), paper.files, limits) as sandbox:
         tasks = ((job.key, Job(None, job.cells, job.files)) for job in chain([first], waiting))
         lost = not_graded(paper, "the process that was marking it died")
-        yield from in_workers(partial(grade, paper, sandbox), tasks, workers or _cores(), lost)
+        yield from in_workers(partial(grade, paper, sandbox), tasks, workers or cores(), lost)
 
 
 def render_figures(paper: Paper, job: Job[Key]) -> dict[int, list[bytes]]:
@@ -68,7 +68,7 @@ def _limits(timeout: float | None) -> Limits:
     return Limits(step=timeout, total=max(Limits().total, 3 * timeout))
 
 
-def _cores() -> int:
+def cores() -> int:
     if hasattr(os, "sched_getaffinity"):
         return len(os.sched_getaffinity(0))
     return os.cpu_count() or 1

@@ -16,12 +16,13 @@ HABITS = {
     "colab": "from google.colab import drive\ndrive.mount('/content/drive')\nx = 2",
     "display": "from IPython.display import display, Markdown\ndisplay(Markdown('hi'), x)",
     "help": "len?",
-    "otter": "import otter\ngrader = otter.Notebook('hw.ipynb')\ngrader.check_all()\ngrader.export()",
+    "otter": "import otter\ngrader = otter.Notebook('hw.ipynb')\n"
+    "grader.check_all()\ngrader.export()",
     "reset": "%reset -f\nx = 2\ngrader.check('x')",
     "last value": "x = _ - 5",
     "future import": "from __future__ import annotations\ndef f(a: Unknown): pass",
     "main guard": "x = 0\nif __name__ == '__main__': x = 2",
-    "greek": "\N{GREEK SMALL LETTER LAMDA} = 2\r\nx = \N{GREEK SMALL LETTER LAMDA}\r\nprint('\u03c3')",
+    "greek": "\u03bb = 2\r\nx = \u03bb\r\nprint('\u03c3')",
     "pretty sympy": "import sympy as sp\nsp.init_printing()\nsp.pprint(sp.Symbol('a') ** 2)",
     "lambdify": "import sympy as sp\na = sp.Symbol('a')\nx = sp.lambdify(a, a + 1)(1)",
     "dataclass": "import dataclasses, pickle\n@dataclasses.dataclass\nclass A:\n  v: int\n"

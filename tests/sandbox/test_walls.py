@@ -6,16 +6,13 @@ Every attempt is also made unconfined, where it must succeed, so that none passe
 import json
 import os
 import shutil
-import signal
 import socket
 import subprocess
 import sys
 import sysconfig
 import tempfile
-import time
 from pathlib import Path
 
-import psutil
 import pytest
 
 import autograder
@@ -58,7 +55,7 @@ if sys.platform == "linux":
         "change a process's limits": "resource.prlimit(pid, resource.RLIMIT_CORE, (0, 0))",
         "slow a process": "os.setpriority(os.PRIO_PROCESS, pid, 19)",
         "signal through a pipe": "fcntl.fcntl(os.pipe()[0], fcntl.F_SETOWN, pid)",
-        "read memory as a debugger": "assert ctypes.CDLL(None).process_vm_readv(pid,0,0,0,0,0) == 0",
+        "read memory": "assert ctypes.CDLL(None).process_vm_readv(pid, 0, 0, 0, 0, 0) == 0",
         "hide memory in a file": "os.memfd_create('x')",
     }
 
@@ -142,41 +139,11 @@ from autograder.sandbox.run import Sandbox
 from autograder.sandbox.template import shared_template
 
 class Reader:
-    def check(self, name, work): print("running", flush=True)
     def finish(self, work): print(json.dumps(work.value("x")))
 
 with Sandbox.open(shared_template(), {}, Limits()) as sandbox:
     sandbox.run([Cell("code", sys.argv[1])], {}, Reader)
 """
-
-
-@pytest.mark.parametrize("stop", [signal.SIGINT, signal.SIGKILL], ids=["ctrl-c", "kill"])
-def test_nothing_outlives_the_grader(tmp_path, stop):
-    with psutil.Popen(
-        [sys.executable, "-c", GRADER, "open('f', 'w')\ngrader.check('')\nsum(range(10**10))"],
-        stdout=subprocess.PIPE,
-        stderr=subprocess.DEVNULL,
-        env={**os.environ, "TMPDIR": str(tmp_path)},
-        start_new_session=True,
-        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
-    ) as grader:
-        assert grader.stdout.readline() == b"running\n"
-        family = grader.children(recursive=True)
-        assert len(family) == 2
-        assert list(tmp_path.iterdir())
-        os.killpg(grader.pid, stop)
-    deadline = time.monotonic() + 20
-    while any(map(is_alive, family)) and time.monotonic() < deadline:
-        time.sleep(0.02)
-    assert not any(map(is_alive, family))
-    assert not list(tmp_path.iterdir())
-
-
-def is_alive(process):
-    try:
-        return process.status() != psutil.STATUS_ZOMBIE
-    except psutil.NoSuchProcess:
-        return False
 
 
 @linux

@@ -112,7 +112,9 @@ class Walls:
                     with contextlib.suppress(PermissionError):
                         attempt()
                         raise RuntimeError(f"A confined process could still {action}")
-                Path(os.__file__).stat()
+                # Otherwise a late import would fail, and the student would be blamed.
+                for module in (os, nono_py):
+                    Path(str(module.__file__)).read_bytes()
                 os.write(writing, b"confined")
             except Exception as error:
                 os.write(writing, str(error.__cause__ or error).encode())

@@ -1,0 +1,167 @@
+"""`linmod grade` against stock Otter, on the same simulated submissions and the same cores.
+
+`python -m benchmarks grading` measures the core assignments, a cold start and a large class.
+`python -m benchmarks.grading NAME...` or `--all` measures only the throughput of those named.
+"""
+
+import argparse
+import compileall
+import contextlib
+import json
+import os
+import subprocess
+import sys
+import sysconfig
+import tempfile
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import psutil
+
+from autograder.catalog import load_paper, names, notebook_json
+from autograder.catalog.places import ROOT
+from autograder.course import load_course
+from autograder.demo.students import simulate
+from autograder.grading.batch import cores
+from autograder.release.folders import autograder_folder, student_folder, zipped
+
+CORE = (
+    "mvn_conditionals",
+    "mle_derivation",
+    "cholesky_ridge",
+    "bayes_posterior",
+    "evidence_comparison",
+)
+CLASS = 200
+OTTER_PER_WORKER = 6
+SCRIPTS = Path(sysconfig.get_path("scripts"))
+# Otter's kernel is whichever `python` comes first on the path.
+ENVIRONMENT = {
+    **{name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"},
+    "PATH": f"{SCRIPTS}{os.pathsep}{os.environ['PATH']}",
+    "OPENBLAS_NUM_THREADS": "1",
+}
+Row = tuple[str, str, str]
+
+_OTTER = """
+import json, multiprocessing, pathlib, sys, time
+from concurrent.futures import ProcessPoolExecutor
+from otter.api import grade_submission
+
+def score(path):
+    return pathlib.Path(path).stem, grade_submission(path, sys.argv[2], quiet=True).total
+
+began = time.perf_counter()
+with ProcessPoolExecutor(int(sys.argv[1]), multiprocessing.get_context("fork")) as pool:
+    scores = dict(pool.map(score, sys.argv[3:]))
+pathlib.Path("otter.json").write_text(json.dumps([time.perf_counter() - began, scores]))
+"""
+
+
+@dataclass(frozen=True)
+class Class:
+    name: str
+    folder: Path
+    notebooks: list[Path]
+
+    def grade_command(self, notebooks: Sequence[Path]) -> list[str | Path]:
+        """Each command gets a new gradebook, so that nothing is skipped as already graded."""
+        course = tempfile.mkdtemp(dir=self.folder)
+        return [SCRIPTS / "linmod", "grade", self.name, *notebooks, "--json", "--course", course]
+
+    def timed(self, command: Sequence[str | Path]) -> tuple[float, bytes]:
+        began = time.perf_counter()
+        done = subprocess.run(command, cwd=self.folder, env=ENVIRONMENT, capture_output=True)
+        if done.returncode:
+            raise RuntimeError(f"{command[:2]} failed:\n{done.stderr.decode()}")
+        return time.perf_counter() - began, done.stdout
+
+
+def measure(quick: bool = False) -> Iterator[Row]:
+    for name in CORE[2:3] if quick else CORE:
+        yield throughput(name, 20 if quick else CLASS, 1 if quick else OTTER_PER_WORKER)
+    size = 4 if quick else CLASS
+    with _simulated(CORE[2], 10 * size) as work:
+        yield _cold_start(work, 1 if quick else 3)
+        for count in (size, 10 * size):
+            yield _time_and_memory(work, count)
+
+
+def throughput(name: str, count: int, per_worker: int) -> Row:
+    with _simulated(name, count) as work:
+        # Fills the disk cache for both.
+        work.timed(work.grade_command(work.notebooks[:1]))
+        ours, printed = work.timed(work.grade_command(work.notebooks))
+        sample = work.notebooks[: per_worker * cores()]
+        whole, _ = work.timed(
+            [sys.executable, "-c", _OTTER, str(cores()), "autograder.zip", *sample]
+        )
+        grading, scores = json.loads((work.folder / "otter.json").read_text())
+    # Otter's own start-up is counted once, as ours is, and not once for each sample's worth.
+    theirs = whole - grading + grading * count / len(sample)
+
+    graded = {student["student"]: student for student in json.loads(printed)}
+    statuses = {each["status"] for student in graded.values() for each in student["questions"]}
+    if len(graded) != count or statuses & {"grader_error", "timeout"}:
+        raise RuntimeError(f"{name}: {len(graded)} of {count} graded, with {sorted(statuses)}")
+    if apart := {key: score for key, score in scores.items() if score != graded[key]["score"]}:
+        mine = {key: graded[key]["score"] for key in apart}
+        raise RuntimeError(f"{name}: Otter gave {apart}, and linmod gave {mine}")
+    return (
+        f"grade {name}",
+        f"{count} submissions, {cores()} workers",
+        f"{ours:.1f} s; Otter {theirs:.0f} s (from {len(sample)}, scores equal);"
+        f" {theirs / ours:.0f} times as fast",
+    )
+
+
+def _cold_start(work: Class, repeats: int) -> Row:
+    one = work.notebooks[:1]
+    ours = min(work.timed(work.grade_command(one))[0] for _ in range(repeats))
+    otter_run = [SCRIPTS / "otter", "run", "-a", "autograder.zip", *one]
+    theirs = min(work.timed(otter_run)[0] for _ in range(repeats))
+    return "grade from cold", "1 submission", f"{ours:.1f} s; `otter run` {theirs:.1f} s"
+
+
+def _time_and_memory(work: Class, count: int) -> Row:
+    """Memory is summed over all our processes, with shared pages counted once."""
+    peak, began = 0, time.perf_counter()
+    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+    with psutil.Popen(work.grade_command(work.notebooks[:count]), env=ENVIRONMENT, **quiet) as run:
+        while True:
+            with contextlib.suppress(psutil.Error):
+                family = [each.memory_full_info() for each in (run, *run.children(recursive=True))]
+                peak = max(peak, sum(getattr(each, "pss", each.rss) for each in family))
+            with contextlib.suppress(psutil.TimeoutExpired):
+                if run.wait(0.5):
+                    raise RuntimeError("linmod grade failed")
+                break
+    figure = f"{time.perf_counter() - began:.1f} s; peak {peak / 2**20:.0f} MB"
+    return f"grade {work.name}, watching memory", f"{count:,} submissions", figure
+
+
+@contextlib.contextmanager
+def _simulated(name: str, count: int) -> Iterator[Class]:
+    for code in (ROOT / "autograder", ROOT / "linmod_ref"):
+        compileall.compile_dir(code, quiet=2)
+    with tempfile.TemporaryDirectory() as temporary:
+        folder = Path(temporary)
+        paper = load_paper(name, load_course(folder))
+        bundle = autograder_folder(paper, student_folder(paper))
+        (folder / "autograder.zip").write_bytes(zipped(bundle))
+        notebooks = []
+        for student in simulate(paper, count, seed=1):
+            notebooks.append(folder / f"{student.id}.ipynb")
+            notebooks[-1].write_text(notebook_json(student.cells))
+        yield Class(name, folder, notebooks)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*", metavar="NAME")
+    parser.add_argument("--all", action="store_true", help="every assignment")
+    options = parser.parse_args()
+    for assignment in names() if options.all else options.names or CORE:
+        print(*throughput(assignment, CLASS, OTTER_PER_WORKER), sep=" | ", flush=True)

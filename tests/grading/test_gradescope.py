@@ -1,0 +1,158 @@
+"""Runs the released setup.sh and run_autograder in a scratch copy of Gradescope's layout."""
+
+import contextlib
+import io
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import zipfile
+from pathlib import Path
+
+import psutil
+import pytest
+
+from autograder.catalog import notebook_json
+from autograder.release.folders import autograder_folder, student_folder, zipped
+from autograder.sandbox.limits import MB
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Gradescope runs Linux")
+as_root = pytest.mark.skipif(os.geteuid() != 0, reason="Gradescope runs the scripts as root")
+
+# Starts a program on a kernel that seems to have neither Landlock nor seccomp.
+BARE_KERNEL = """
+import errno, os, sys, pyseccomp as s
+bare = s.SyscallFilter(s.ALLOW)
+bare.add_rule(s.ERRNO(errno.ENOSYS), "landlock_create_ruleset")
+bare.add_rule(s.ERRNO(errno.EINVAL), "prctl", s.Arg(0, s.EQ, 22))
+bare.load()
+os.execv(sys.argv[1], sys.argv[1:])
+"""
+
+
+@pytest.fixture(scope="module")
+def root(paper):
+    # Not pytest's own folder, which the unprivileged user could not enter.
+    with tempfile.TemporaryDirectory() as folder:
+        root = Path(folder)
+        root.chmod(0o755)
+        archive = zipfile.ZipFile(
+            io.BytesIO(zipped(autograder_folder(paper, student_folder(paper))))
+        )
+        for entry in archive.infolist():
+            Path(archive.extract(entry, root / "source")).chmod(entry.external_attr >> 16)
+        # Likewise, this Python may be in root's home.
+        python = "/usr/bin/python3" if os.geteuid() == 0 else sys.executable
+        settings = {"AUTOGRADER_ROOT": folder, "AUTOGRADER_PYTHON": python}
+        subprocess.run([root / "source/setup.sh"], env=os.environ | settings, check=True)
+        yield root
+
+
+@pytest.fixture
+def submit(root):
+    def submit(cells, *, launcher=(), watch=lambda process: None):
+        shutil.rmtree(root / "submission", ignore_errors=True)
+        (root / "submission").mkdir()
+        (root / "submission/hw (1).ipynb").write_text(notebook_json(cells) if cells else "{")
+        (root / "submission_metadata.json").write_text("{}")
+        command = [*launcher, root / "source/run_autograder"]
+        with psutil.Popen(command, env=os.environ | {"AUTOGRADER_ROOT": str(root)}) as process:
+            watch(process)
+        results = root / "results/results.json"
+        assert results.exists() == (process.returncode == 0)
+        return json.loads(results.read_text()) if results.exists() else None
+
+    return submit
+
+
+def with_visibility(results, visibility):
+    return {test["name"]: test for test in results["tests"] if test["visibility"] == visibility}
+
+
+def visible_text(results):
+    return results["output"] + json.dumps(with_visibility(results, "visible"))
+
+
+def test_public_checks_show_at_once_and_marks_only_after_publication(submit, notebook, paper):
+    results = submit(
+        notebook(
+            w_ols="w_ols = [5, 7]",
+            why_positive_definite="why_positive_definite = 7",
+            last="L = None",
+        )
+    )
+    shown, hidden = with_visibility(results, "visible"), with_visibility(results, "after_published")
+    assert len(shown) + len(hidden) == len(results["tests"])
+    assert results["stdout_visibility"] == "hidden"
+    assert {name for name, test in shown.items() if test["status"] == "failed"} == {
+        "Public check: why_positive_definite"
+    }
+    assert {test["max_score"] for test in shown.values()} == {0}
+    points = {q.name: q.points for q in paper.assignment.questions if not q.manual}
+    expected = points | {"w_ols": 0, "why_positive_definite": 0}
+    assert {name: test["score"] for name, test in hidden.items()} == expected
+    assert hidden["w_ols"]["output"] not in visible_text(results)
+
+
+def test_hidden_inputs_cannot_be_passed_to_visible_output(submit, notebook):
+    """The function raises every first entry that it has ever seen, at each later check."""
+    hoarder = (
+        "seen = set()\ndef forward_solve(L, b):\n    seen.add(f'<{b[0]:.6f}>')\n"
+        "    raise ValueError(' '.join(sorted(seen)))"
+    )
+    results = submit(notebook(forward_solve=hoarder, last="raise ValueError(sorted(seen))"))
+    hidden = with_visibility(results, "after_published")["forward_solve"]["output"]
+    first_hidden_input = hidden[hidden.index("<") : hidden.index(">") + 1]
+    assert "ValueError" in visible_text(results)
+    assert first_hidden_input not in visible_text(results)
+
+
+@as_root
+def test_file_permissions_alone_keep_the_student_out(submit, notebook, root):
+    prying = f"""
+import os
+done = [os.getuid() > 0, bool(os.listdir("/proc"))]
+for path, mode in [
+    ("{root}/source/files/autograder/checks/cholesky_ridge.py", "r"),
+    ("{root}/source/files/linmod_ref/__init__.py", "r"),
+    ("{root}/submission_metadata.json", "r"),
+    ("{root}/results/results.json", "w"),
+    ("{root}/venv/planted.py", "w"),
+    (f"/proc/{{os.getppid()}}/environ", "r"),
+]:
+    try: done.append(open(path, mode).name)
+    except PermissionError: pass
+import sklearn.linear_model
+raise ValueError(done)
+"""
+    results = submit(notebook(first=prying), launcher=[sys.executable, "-c", BARE_KERNEL])
+    assert "ValueError: [True, True]." in results["output"]
+    assert all(test["status"] == "passed" for test in results["tests"])
+
+
+def test_a_memory_hog_stays_within_the_container(submit, notebook):
+    peaks = []
+
+    def watch(process):
+        while process.poll() is None:
+            with contextlib.suppress(psutil.Error):
+                family = [process, *process.children(recursive=True)]
+                peaks.append(sum(each.memory_full_info().pss for each in family))
+
+    hog = "import time\nfor hog in [[]] * 100: hog.append(np.ones(2**21)); time.sleep(0.01)\nRIGHT"
+    results = submit(notebook(w_ols=hog), watch=watch)
+    assert all(test["status"] == "passed" for test in results["tests"])
+    assert "too much memory" in results["output"]
+    assert 384 * MB < max(peaks) < 768 * MB
+
+
+def test_a_grader_error_leaves_no_score(submit, notebook):
+    assert submit(notebook(w_ols="import absent\nw_ols = absent.fit(X, y)")) is None
+
+
+def test_an_unreadable_upload_is_explained_at_once(submit):
+    results = submit(None)
+    assert "hw (1).ipynb is damaged" in results["output"]
+    assert results["visibility"] == "visible"
