@@ -103,7 +103,7 @@ class Key:
         got, expected = (np.concatenate([pair[i].ravel() for pair in pairs]) for i in (0, 1))
         if not got.any():
             return "It is zero throughout."
-        if np.any([is_rounding(got, expected, n) for n in (2, 3, 4)], axis=0).all():
+        if is_rounding(got, expected, (2, 3, 4)).all():
             return (
                 "It has too few digits. Keep four significant figures, and round only at the end."
             )

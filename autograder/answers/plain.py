@@ -63,6 +63,8 @@ class _Reader:
             return self.number(value, depth)
         if library == "mpmath" and hasattr(value, "tolist"):
             return self.read(value.tolist(), depth)
+        if library == "sympy" and type(value).__name__ == "Tuple":
+            return self.collection(value, depth)
         return Opaque("a function" if callable(value) else f"a `{type(value).__name__[:40]}`")
 
     def number(self, value: Any, depth: int) -> Plain:

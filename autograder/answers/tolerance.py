@@ -1,8 +1,10 @@
 """How near is near enough."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from .forms import fitted
 from .work import Array, Failure
@@ -32,8 +34,8 @@ class Tolerance:
             allowed = self.absolute + self.relative * (size + 1e-3 * size.max(initial=0))
             used = abs(shaped - expected) / (allowed + 1e-300)
             worst = float(used.max(initial=0))
-            if worst > 1 and self.typed:
-                typed = np.any([is_rounding(shaped, expected, n) for n in (4, 5, 6, 7)], axis=0)
+            if worst > 1 and self.typed and np.any(abs(shaped - expected) <= 5e-4 * size):
+                typed = is_rounding(shaped, expected, range(4, 13))
                 worst = float(np.where(typed, np.minimum(used, 1), used).max())
         return np.inf if np.isnan(worst) else worst
 
@@ -41,14 +43,13 @@ class Tolerance:
         return self.used(got, expected) <= 1
 
 
-def rounded(value: Array, figures: int) -> Array:
-    with np.errstate(all="ignore"):
-        unit = 10.0 ** (np.floor(np.log10(np.where(value == 0, 1, abs(value)))) + 1 - figures)
-        return np.asarray(np.round(value / unit) * unit)
-
-
-def is_rounding(got: Array, exact: Array, figures: int) -> "np.typing.NDArray[np.bool_]":
-    return np.asarray(abs(got - rounded(exact, figures)) <= 1e-12 * abs(exact))
+def is_rounding(got: Array, exact: Array, figures: Sequence[int]) -> NDArray[np.bool_]:
+    """Which entries are the exact ones, rounded to one of these numbers of significant figures."""
+    leading = np.floor(np.log10(np.where(exact == 0, 1, abs(exact))))
+    units = 10.0 ** np.subtract.outer(leading + 1, figures)
+    steps, error = got[..., None] / units, abs(got - exact)[..., None] / units
+    whole = abs(steps - steps.round()) <= 1e-14 * abs(steps)
+    return np.asarray((whole & (error <= 0.501)).any(axis=-1))
 
 
 TYPED = Tolerance(relative=1e-3, typed=True)

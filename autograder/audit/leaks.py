@@ -7,7 +7,6 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from autograder.answers.tolerance import rounded
 from autograder.catalog import Paper, Worked, load_solution
 from autograder.questions import Number, Question
 from autograder.release.folders import Files, selfcheck_code
@@ -91,6 +90,6 @@ def _graded_values(question: Question, numbers: list[tuple[str, float, float]]) 
             parts = step.scheme(None).reference[0]
             values = abs(np.concatenate([part.ravel() for part in parts]))
             # 1, 144 or 0.5 turns up anywhere, and one entry of a long array gives nothing away.
-            values = values[abs(rounded(values, 3) - values) > 1e-9 * values][:20]
+            values = values[[abs(float(f"{v:.3g}") - v) > 1e-9 * v for v in values]][:20]
             found |= {text for text, near, slack in numbers if any(abs(values - near) <= slack)}
     return found

@@ -91,3 +91,12 @@ def audit(names: Names = None, every: All = False, course: CourseDir = Path()) -
         failed += [findings.name] * bool(findings.problems)
     if failed:
         raise LinmodError(f"The audit failed for {', '.join(failed)}.")
+
+
+@commands.command()
+def new(name: Annotated[str, typer.Argument(help="Such as weighted_least_squares.")]) -> None:
+    """Start an assignment, with one question of each kind."""
+    from autograder.starter import start
+
+    print("Wrote", *start(name), sep="\n  ")
+    print(f"Edit them as docs/authoring.md describes, and run `linmod audit {name}`.")

@@ -32,6 +32,7 @@ class Student:
 
 
 def simulate(paper: Paper, count: int, seed: int = 0) -> Iterator[Student]:
+    automatic = [question.name for question in paper.assignment.questions if not question.manual]
     names = zip(itertools.cycle(_GIVEN), itertools.cycle(_FAMILY))
     for number, (given, family) in zip(range(FIRST_ID, FIRST_ID + count), names, strict=False):
         rng, student_id = random.Random(f"{seed} {number}"), str(number)
@@ -40,13 +41,10 @@ def simulate(paper: Paper, count: int, seed: int = 0) -> Iterator[Student]:
             question.name: _answer(paper, question, student_id, rng.random() < skill, rng)
             for question in paper.assignment.questions
         }
-        cells = [
-            # No two students' cells are the same text, so nothing can be graded from a cache.
-            Cell("code", f"{cell.source}\n# {given} {family}, {number}")
-            if cell.role == "answer" and cell.kind == "code" and "..." not in cell.source
-            else Cell(cell.kind, cell.source)
-            for cell in solved_cells(paper, answers, student_id)
-        ]
+        # No two students' code is the same text, so none of it can be graded from a cache.
+        for name in automatic:
+            answers[name] += f"\n# draft {rng.getrandbits(32):x}"
+        cells = [Cell(cell.kind, cell.source) for cell in solved_cells(paper, answers, student_id)]
         yield Student(student_id, given, family, cells)
 
 

@@ -1,0 +1,65 @@
+"""`linmod demo`."""
+
+import shlex
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from autograder.errors import LinmodError
+
+commands = typer.Typer()
+
+_STUDENTS = 30
+_LEFT_TO_MARK = 6
+_MARKER = "SIMULATED.txt"
+
+
+@commands.command()
+def demo(
+    folder: Annotated[
+        Path, typer.Argument(metavar="[DIR]", file_okay=False, help="A new folder to work in.")
+    ] = Path("linmod-demo"),
+    name: Annotated[str, typer.Option("--assignment", help="Which to use.")] = "cholesky_ridge",
+) -> None:
+    """Take a simulated class from release to grades, feedback and a report."""
+    import sys
+
+    from autograder.catalog import load_paper
+    from autograder.course import load_course
+    from autograder.demo.canvas import write_download, write_gradebook
+    from autograder.demo.marking import mark_written
+    from autograder.demo.students import simulate
+    from autograder.release.writing import write_files
+
+    if folder.exists() and any(folder.iterdir()) and not (folder / _MARKER).exists():
+        raise LinmodError(f"{folder} has files of its own. Give the demo a new or empty folder.")
+    write_files({_MARKER: b"Made by `linmod demo`. The students are invented.\n"}, folder)
+    paper = load_paper(name, load_course(folder))
+
+    def run(*words: str | Path) -> None:
+        from autograder.cli import app
+
+        arguments = [str(word) for word in (*words, "--course", folder)]
+        typer.secho(f"\n$ linmod {shlex.join(arguments)}", bold=True)
+        app(arguments, standalone_mode=False)
+
+    run("release", name, "--out", folder / "release")
+    students = list(simulate(paper, _STUDENTS))
+    download, gradebook = folder / f"{name}-submissions.zip", folder / f"{name}-canvas.csv"
+    write_download(paper, students, download)
+    write_gradebook(paper, students, gradebook)
+    print(f"\nSimulated {_STUDENTS} students, and their download and gradebook from Canvas.")
+    run("grade", name, download, "--roster", gradebook)
+    marked = mark_written(folder, paper, {student.id for student in students[-_LEFT_TO_MARK:]})
+    print(
+        f"\nSimulated a TA, who marked {marked} answers and left {_LEFT_TO_MARK} students to you."
+    )
+    run("feedback", name, "--out", folder / "feedback")
+    run("export", name, "--to", "canvas", "--template", gradebook, "--out", folder / "upload.csv")
+    run("report", name, "--out", folder / "report.html")
+
+    linmod = sys.argv[0] if Path(sys.argv[0]).name == "linmod" else "linmod"
+    typer.secho("\nNext", bold=True)
+    print(f"  Mark the rest:   {shlex.join([linmod, 'review', '--course', str(folder)])}")
+    print(f"  Open the report: {(folder / 'report.html').resolve().as_uri()}")

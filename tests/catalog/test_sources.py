@@ -1,0 +1,50 @@
+import json
+
+import jupytext
+import nbformat
+import pytest
+
+from autograder.catalog import load_handout, names, notebook_json
+from autograder.catalog.blocks import read_blocks
+from autograder.catalog.places import stub_path
+
+STUB = "assignments/spread/notebook.md"
+CHECKS = "autograder/checks/spread.py"
+SOLUTION = "solutions/spread/solution.md"
+
+
+@pytest.mark.parametrize("name", names())
+def test_jupytext_finds_the_same_code_and_nbformat_accepts_the_notebook(name):
+    theirs = [
+        cell.source for cell in jupytext.read(stub_path(name)).cells if cell.cell_type == "code"
+    ]
+    theirs = [source for source in theirs if not source.startswith("%%markdown")]
+    assert [b.text for b in read_blocks(stub_path(name)) if b.language == "python"] == theirs
+    nbformat.validate(json.loads(notebook_json(load_handout(name).cells)))
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new", "cause"),
+    [
+        (STUB, "{#halving}", "{#halfing}", "`halving` here, not `halfing`"),
+        (STUB, "import sympy as sp", "import sympy as", "invalid syntax"),
+        (CHECKS, 'Plot("scores_plot", 1)', 'Plot("scores_plot", 0.3)', "multiple of 0.25"),
+        (CHECKS, "lambda: X.var(ddof=1)", "lambda: Z.var(ddof=1)", "NameError"),
+        (CHECKS, "BIASED = ", "BIASED = = ", "SyntaxError"),
+        (SOLUTION, "python wrong biased", "python worng", "`worng` is not one of"),
+        (SOLUTION, "1: Seven", "one: Seven", "POINTS: text"),
+    ],
+)
+def test_a_mistake_in_a_source_names_the_file_and_line(checkout, file, old, new, cause):
+    line = checkout.edit(file, old, new)
+    done = checkout.linmod("release", "spread")
+    assert done.returncode == 1
+    assert done.stderr.startswith(f"Error: {file}:{line}: ")
+    assert cause in done.stderr
+
+
+def test_new_overwrites_nothing(checkout):
+    checkout.edit(STUB, "The spread", "My spread")
+    assert "already exists" in checkout.linmod("new", "spread").stderr
+    assert "My spread" in (checkout.path / STUB).read_text()
+    assert "cannot name" in checkout.linmod("new", "../up").stderr

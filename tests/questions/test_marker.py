@@ -1,0 +1,237 @@
+import numpy as np
+import pytest
+import sympy as sp
+
+from autograder.answers.namespace import Namespace
+from autograder.errors import LinmodError
+from autograder.questions import (
+    Assignment,
+    Choice,
+    Derivation,
+    Formula,
+    Function,
+    Marker,
+    Mistake,
+    Number,
+)
+from autograder.questions.personal import Table, draw_table
+
+A = np.array([[1.23456, 2.34567], [3.45678, 4.56789]])
+x = sp.Symbol("x")
+
+
+def point(rng):
+    return {"x": rng.uniform(1, 3)}
+
+
+def vectors(size):
+    return lambda rng: [rng.normal(2, 3, size=size)]
+
+
+def function(name, reference, **options):
+    cases = {"short input": vectors(3), "long input": vectors(9)}
+    return Function(name, 2, reference, examples=[{"v": np.ones(2)}], cases=cases, **options)
+
+
+def centre(v):
+    return v - v.mean()
+
+
+QUIZ = Assignment(
+    [
+        Number("var", 1, lambda: 7.3, mistakes=[Mistake("root", lambda: 7.3**0.5, "A root.")]),
+        Number("sd", 1, lambda: 7.3**0.5, follows=lambda var: np.sqrt(var)),
+        Number("twice", 1, lambda: 2 * 7.3**0.5, follows=lambda sd: 2 * sd),
+        Number("gap", 1, lambda: 7.3**0.5 - 2.7, follows=lambda sd: sd - 2.7),
+        Number("matrix", 1, lambda: A),
+        Number("pair", 2, lambda: (A[0], A), form={"mean": "any", "cov": "any"}),
+        function(
+            "centre", centre, mistakes=[Mistake("median", lambda v: v - np.median(v), "Mid.")]
+        ),
+        function("spread", lambda v: v.var(), follows=lambda centre, v: np.mean(centre(v) ** 2)),
+        Derivation(
+            Formula("cube", 1, lambda x: x**3, symbols=point),
+            Formula("sixth", 1, lambda x: x**6, symbols=point, follows=lambda cube: cube() ** 2),
+        ),
+        Choice("pick", 1, right="ac", wrong={"b": "Not b."}),
+        Number("broken", 1, lambda: 1 / 0),
+    ]
+)
+
+
+def marks(assignment=QUIZ, table=Table(), /, **variables):  # noqa: B008
+    marker = Marker(assignment, table)
+    marker.finish(Namespace(variables))
+    return marker.results
+
+
+def test_nothing_defined_is_blank():
+    assert {r.status for r in marks(var=..., pair=(..., ...), centre=lambda v: ...).values()} == {
+        "blank"
+    }
+
+
+def test_a_hint_appears_only_for_its_mistake():
+    assert marks(var=2.702)["var"].feedback == "A root."
+    assert marks(var=2.702)["var"].mistakes == ("var: root",)
+    assert "root" not in marks(var=2.9)["var"].feedback
+
+
+@pytest.mark.parametrize(
+    ("answer", "seen"),
+    [
+        (-A, "sign"),
+        (A.T, "transpose"),
+        (A.round(1), "too few digits"),
+        (2 * A, "2 times"),
+        (1.7 * A, "constant factor"),
+        (A + 1.7, "added constant"),
+        (A[0], "2 by 2 matrix"),
+        (10**20, "2 by 2 matrix"),
+        (A**2, "not the right value"),
+    ],
+)
+def test_an_unknown_mistake_is_described(answer, seen):
+    result = marks(matrix=answer)["matrix"]
+    assert (result.status, result.score) == ("wrong", 0)
+    assert seen in result.feedback
+
+
+def test_each_part_earns_its_share():
+    result = marks(pair=(A[0], -A))["pair"]
+    assert (result.status, result.score) == ("partial", 1)
+    assert result.feedback == "`cov`: The sign is wrong."
+
+
+def test_an_error_is_charged_once_along_a_chain():
+    results = marks(var=9, sd=3, twice=6)
+    assert [results[name].score for name in ("var", "sd", "twice")] == [0, 1, 1]
+    assert "follows rightly from your `var`" in results["sd"].feedback
+
+
+def test_a_second_error_is_charged():
+    assert marks(var=9, sd=4)["sd"].score == 0
+
+
+@pytest.mark.parametrize("earlier", [..., 0, float("nan"), "9", [9, 9]])
+def test_a_blank_or_degenerate_answer_carries_nothing(earlier):
+    assert all(marks(var=earlier, sd=later)["sd"].score == 0 for later in (0, 3, float("nan")))
+
+
+def test_work_from_a_rounded_intermediate_passes_without_remark():
+    assert marks(gap=0.002)["gap"].score == 0
+    result = marks(sd=2.702, gap=0.002)["gap"]
+    assert (result.status, result.feedback) == ("correct", "")
+
+
+def test_a_function_earns_the_kinds_of_input_that_it_gets_right():
+    result = marks(centre=lambda v: v - v.sum() / 3)["centre"]
+    assert (result.status, result.score) == ("partial", 1)
+    assert "Not right on: long input" in result.feedback
+
+
+def test_a_function_that_changes_its_argument_spoils_no_later_mark():
+    def in_place(v):
+        v -= v.mean()
+        return v
+
+    assert [marks(centre=in_place)["centre"].score for _ in range(2)] == [2, 2]
+
+
+def test_a_function_built_on_a_wrong_one_keeps_its_marks():
+    def slip(v):
+        return v - np.median(v)
+
+    results = marks(centre=slip, spread=lambda v: np.mean(slip(v) ** 2))
+    assert (results["centre"].feedback, results["spread"].score) == ("Mid.", 2)
+
+
+@pytest.mark.parametrize("filler", [np.zeros_like, lambda v: np.full_like(v, 3), lambda v: v])
+def test_a_filler_function_earns_and_carries_nothing(filler):
+    results = marks(centre=filler, spread=lambda v: np.mean(filler(v) ** 2))
+    assert results["centre"].score == results["spread"].score == 0
+
+
+def test_a_function_swapped_for_a_filler_after_its_check_carries_nothing():
+    marker = Marker(QUIZ, Table())
+    marker.check("centre", Namespace({"centre": lambda v: v - np.median(v)}))
+    marker.finish(Namespace({"centre": lambda v: v, "spread": lambda v: np.mean(v**2)}))
+    assert marker.result("spread").score == 0
+
+
+def test_an_object_equal_to_everything_earns_nothing():
+    class Agreeable:
+        __hash__ = None
+
+        def __eq__(self, other):
+            return True
+
+    results = marks(
+        var=Agreeable(), centre=lambda v: Agreeable(), cube=Agreeable(), pick=Agreeable()
+    )
+    assert sum(result.score for result in results.values()) == 0
+
+
+def test_a_derivation_names_its_first_wrong_step():
+    result = marks(cube=x**2, sixth=x**4)["sixth"]
+    assert (result.status, result.score) == ("partial", 1)
+    assert result.feedback.startswith("The first step to mend is step 1, `cube`.")
+
+
+def test_a_step_cannot_be_skipped():
+    assert marks(sixth=x**6)["sixth"].score == 1
+
+
+def test_a_choice_is_all_or_nothing():
+    assert [marks(pick=chosen)["pick"].score for chosen in ("ca", "a", "abc")] == [1, 0, 0]
+
+
+def test_a_bug_in_a_check_is_ours():
+    assert marks(broken=1.5)["broken"].status == "grader_error"
+
+
+@pytest.mark.parametrize(
+    ("at_checks", "at_end", "status"),
+    [
+        ([7.3], 1, "correct"),
+        ([7.3, 1], 7.3, "wrong"),
+        ([...], 7.3, "correct"),
+        ([7.3, ...], ..., "correct"),
+    ],
+)
+def test_an_answer_is_judged_at_its_last_check(at_checks, at_end, status):
+    marker = Marker(QUIZ, Table())
+    for value in at_checks:
+        marker.check("var", Namespace({"var": value}))
+    marker.finish(Namespace({"var": at_end}))
+    assert marker.result("var").status == status
+
+
+def personal(draw):
+    doubled = Mistake("doubled", lambda my: 2 * my.k, "Doubled.")
+    return Assignment([Number("square", 1, lambda my: my.k**2, mistakes=[doubled])], personal=draw)
+
+
+OWN = personal(lambda rng: {"k": rng.randint(0, 210)})
+
+
+def test_the_table_is_vetted_and_fixed_by_the_seed():
+    table = draw_table(OWN, 1)
+    assert {row["k"] for row in table.rows}.isdisjoint({0, 1, 2})
+    assert table == draw_table(OWN, 1) != draw_table(OWN, 2)
+
+
+def test_too_few_sets_of_numbers_are_refused():
+    with pytest.raises(LinmodError, match="usable sets"):
+        draw_table(personal(lambda rng: {"k": rng.randint(3, 9)}), 0)
+
+
+def test_personal_answers_are_judged_by_the_id_and_the_table():
+    table = draw_table(OWN, 1)
+    work = {"square": table.numbers("ada").k ** 2, "numbers_code": table.code}
+    assert marks(OWN, table, student_id="Ada", **work)["square"].status == "correct"
+    assert marks(OWN, table, student_id="bo", **work)["square"].status == "wrong"
+    assert "student_id" in marks(OWN, table, **work)["square"].feedback
+    assert (
+        marks(OWN, draw_table(OWN, 2), student_id="ada", **work)["square"].status == "grader_error"
+    )

@@ -1,0 +1,68 @@
+"""Each release, in a real kernel with stock Otter and without this package."""
+
+import json
+import subprocess
+import sys
+
+import pytest
+
+from autograder.catalog import load_assignment, names
+
+CORE = [
+    "mvn_conditionals",
+    "mle_derivation",
+    "cholesky_ridge",
+    "bayes_posterior",
+    "evidence_comparison",
+]
+
+
+@pytest.fixture
+def otter_run(student_environment, tmp_path):
+    def run(release, notebook, *options):
+        command = ["python", "-m", "otter", "run", "-a", release / "autograder.zip", *options]
+        done = subprocess.run(
+            [*command, notebook],
+            env=student_environment,
+            cwd=tmp_path,
+            capture_output=True,
+            text=True,
+            check=False,
+        )
+        assert done.returncode == 0, done.stderr
+        tests = json.loads((tmp_path / "results.json").read_text())["tests"]
+        return {test["name"]: test["score"] for test in tests if test.get("max_score")}
+
+    return run
+
+
+def automatic_points(name):
+    return {q.name: q.points for q in load_assignment(name).questions if not q.manual}
+
+
+@pytest.mark.parametrize("name", names())
+def test_the_solution_runs_cleanly_and_gets_every_point(name, released, otter_run):
+    # With --debug, Otter stops at the first cell that raises.
+    scores = otter_run(released(name), released(name) / f"solution/{name}.ipynb", "--debug")
+    assert scores == automatic_points(name)
+
+
+@pytest.mark.parametrize("name", CORE)
+def test_the_stub_runs_cleanly_and_gets_none(name, released, otter_run):
+    scores = otter_run(released(name), released(name) / f"student/{name}.ipynb", "--debug")
+    assert scores == dict.fromkeys(automatic_points(name), 0)
+
+
+def test_partial_credit_and_carried_errors_agree_with_linmod_grade(released, otter_run, tmp_path):
+    name = "cholesky_ridge"
+    notebook = json.loads((released(name) / f"solution/{name}.ipynb").read_text())
+    script = "\n".join("".join(c["source"]) for c in notebook["cells"] if c["cell_type"] == "code")
+    script = script.replace("X.T @ X + np.eye(2)", "X.T @ X").replace("(b[i] - ", "(b[i] + ")
+    (tmp_path / "slips.py").write_text(script)
+    command = [sys.executable, "-m", "autograder", "grade", name, "slips.py", "--json"]
+    (ours,) = json.loads(subprocess.check_output(command, cwd=tmp_path))
+    scores = {
+        q["name"]: q["score"] for q in ours["questions"] if q["name"] in automatic_points(name)
+    }
+    assert otter_run(released(name), tmp_path / "slips.py") == scores
+    assert scores == automatic_points(name) | {"ridge_system": 1, "forward_solve": 0.5}
