@@ -81,7 +81,7 @@ def _unfinished(variables: dict[str, Any]) -> list[str]:
     for name in public.published()["questions"]:
         passed_at_its_check = public.last_seen.get(name, "not run") is None
         if not passed_at_its_check and (problem := public.check(name, Namespace(variables))):
-            problems.append(f"{name}: {problem.splitlines()[-1]}")
+            problems.append(f"{name}: {problem.splitlines()[0]}")
     return problems
 
 

@@ -2,6 +2,7 @@
 
 import json
 import re
+import textwrap
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -56,8 +57,10 @@ def verify(name: str, variables: dict[str, Any]) -> None:
 
 
 def fail(problem: str) -> None:
-    # Otter puts the message into HTML as it is, where "<module>" would vanish as a tag.
-    raise AssertionError(re.sub(r"<(?=\S)", "< ", problem))
+    # Otter puts the message into HTML as it is: "<module>" would vanish as a tag, and a long line
+    # would break in the middle of a word.
+    lines = re.sub(r"<(?=\S)", "< ", problem).splitlines()
+    raise AssertionError("".join(f"\n{textwrap.fill(line, 84)}" for line in lines))
 
 
 def check(name: str, work: Work, folder: Path = HERE) -> str | None:
@@ -126,7 +129,7 @@ def _diagnose(step: Step, got: list[Outcome], tried: str) -> str | None:
     if isinstance(first := got[0][0], Failure) and first.status == "blank":
         return first.message
     hints = key.recognise(got, {each["hint"]: each["gives"] for each in step["mistakes"]})
-    return "\n".join([tried, *(hints or key.observe(got))])
+    return "\n".join([*(hints or key.observe(got)), tried])
 
 
 _CHECKS = {"choice": _choice, "number": _number, "formula": _formula, "function": _function}

@@ -11,8 +11,9 @@ from autograder.audit.mutants import mutants
 from autograder.audit.rehearsal import FormulaStandIn, Rehearsal, Take
 from autograder.catalog import SAMPLE_ID, Worked
 from autograder.questions import Choice, Formula, Function, Number, Question
-from autograder.questions.compared import Compared, Recipe, by_name
+from autograder.questions.compared import Compared
 from autograder.questions.question import Earlier, Sitting, Step
+from autograder.questions.recipes import Recipe, by_name
 
 RIGHT_ANSWERS = 3
 HEADROOM = 0.1

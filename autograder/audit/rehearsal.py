@@ -27,7 +27,7 @@ from autograder.answers.work import Point, Reply
 from autograder.catalog import SAMPLE_ID, HandoutCell, Paper, solved_cells
 from autograder.catalog.handout import SET_UP
 from autograder.questions import Marker
-from autograder.questions.compared import Recipe, attempt, by_name
+from autograder.questions.recipes import Recipe, attempt, by_name
 from autograder.release.folders import Files
 from autograder.release.writing import write_files
 

@@ -4,12 +4,12 @@ from autograder.answers.tolerance import COMPUTED, ITERATED, LOG, TYPED, Toleran
 from autograder.answers.work import Array
 from autograder.questions.assignment import Assignment
 from autograder.questions.choice import Choice
-from autograder.questions.compared import Mistake
 from autograder.questions.formula import Formula
 from autograder.questions.function import Function
 from autograder.questions.marker import Marker
 from autograder.questions.number import Number
 from autograder.questions.question import Derivation, Plot, Question, Written
+from autograder.questions.recipes import Mistake
 
 __all__ = [
     "COMPUTED",

@@ -6,8 +6,9 @@ from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
 from typing import Any
 
-from autograder.questions.compared import Compared, parameters
+from autograder.questions.compared import Compared
 from autograder.questions.question import Question, Step
+from autograder.questions.recipes import parameters
 
 
 @dataclass(eq=False)

@@ -1,14 +1,10 @@
 """Judges an answer by comparing what it gives on some trials with what the reference gives."""
 
-import hashlib
-import inspect
 import math
-import warnings
-import zlib
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, asdict, dataclass, field
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -20,20 +16,16 @@ from autograder.answers.personal import Numbers
 from autograder.answers.plain import plain
 from autograder.answers.tolerance import TYPED, Tolerance
 from autograder.answers.work import Array, Failure, Reply, Work
+from autograder.questions.credit import (
+    carried_note,
+    constant,
+    degenerate,
+    signature_of,
+    status_of,
+    where_it_fails,
+)
 from autograder.questions.question import GRAIN, Earlier, Sitting, Step, Verdict
-from autograder.results import Status
-
-Recipe = Callable[..., Any]
-Inputs = Mapping[str, Any]
-
-
-@dataclass(frozen=True)
-class Mistake:
-    """A wrong recipe, taking what the question's reference takes, and the hint for it."""
-
-    name: str
-    recipe: Recipe
-    hint: str
+from autograder.questions.recipes import Inputs, Mistake, Recipe, attempt, by_name
 
 
 @dataclass(frozen=True)
@@ -41,25 +33,6 @@ class Trial:
     kind: str
     """The kind of input, in words. Credit is given for a kind only if all its trials are right."""
     inputs: Inputs
-
-
-@cache
-def parameters(recipe: Recipe) -> tuple[str, ...]:
-    found = inspect.signature(recipe).parameters.values()
-    return tuple(each.name for each in found if each.default is each.empty)
-
-
-def by_name(recipe: Recipe, available: Inputs) -> Any:
-    return recipe(**{name: available[name] for name in parameters(recipe)})
-
-
-def generator(*words: str) -> np.random.Generator:
-    return np.random.default_rng(zlib.crc32("\n".join(words).encode()))
-
-
-def degenerate(value: Array) -> bool:
-    """What a student writes to fill a gap: zeros, ones or an identity."""
-    return not value.any() or (value.size > 1 and bool(np.isin(value, (0, 1)).all()))
 
 
 @dataclass(eq=False)
@@ -90,15 +63,6 @@ class Scheme:
     def outcomes(self, recipe: Recipe) -> Sequence[Outcome]:
         raw = [take_apart(attempt(recipe, t.inputs), self.question.parts) for t in self.trials]
         return self.question.reduce(raw, self)
-
-
-def attempt(recipe: Recipe, *arguments: Any) -> Reply:
-    """A wrong recipe may well have no value, and nor may a right one given a wrong input."""
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            return plain(recipe(*arguments))
-    except (ValueError, ArithmeticError, IndexError, RuntimeError) as error:
-        return Failure("error", type(error).__name__)
 
 
 def _arrays(outcome: Outcome) -> list[Array]:
@@ -196,11 +160,11 @@ class Compared(Step):
                 "correct", self.points, "", answer, sound=True, tolerance_used=worst, lead=lead
             )
 
-        right &= ~_constant(raw)
+        right &= ~constant(raw)
         carried, causes = (right, []) if nothing_came else self._carry(sitting, scheme, got)
-        gained = (carried & ~right & ~_constant(raw)).any()
+        gained = (carried & ~right & ~constant(raw)).any()
         right = right | carried if gained else right
-        notes = [_carried_note(causes)] if gained and causes else []
+        notes = [carried_note(causes)] if gained and causes else []
         mistakes = () if right.all() else tuple(scheme.key.recognise(got, scheme.mistakes))
         lead = self.lead(raw, scheme)
         if right.all():
@@ -217,10 +181,10 @@ class Compared(Step):
             for each in zip(got, scheme.key.expected, right, strict=True)
         ]
         seen = [self.hints[name] for name in mistakes] or scheme.key.observe(forgiven)
-        feedback = "\n".join([*seen, *_where_it_fails(earned), *notes])
-        signature = "" if failures else _signature(got)
+        feedback = "\n".join([*seen, *where_it_fails(earned), *notes])
+        signature = signature_of(got)
         return Verdict(
-            _status(score, failures), score, feedback, answer, mistakes, signature, lead=lead
+            status_of(score, failures), score, feedback, answer, mistakes, signature, lead=lead
         )
 
     def shown(self, work: Work, raw: Sequence[Outcome]) -> str:
@@ -233,7 +197,7 @@ class Compared(Step):
             any(np.array_equal(outcome[0], value) for value in trial.inputs.values())  # type: ignore[arg-type]
             for outcome, trial in zip(raw, scheme.trials, strict=True)
         )
-        return None if broken or copies or _constant(raw).any() else True
+        return None if broken or copies or constant(raw).any() else True
 
     def followed(self, scheme: Scheme, earlier: Mapping[str, Earlier]) -> Sequence[Outcome]:
         """What `follows` gives on each trial, from those earlier answers."""
@@ -282,40 +246,3 @@ class Compared(Step):
         if value is None:
             raise ValueError(f"{self.name} has no usable value here")
         return value
-
-
-def _constant(raw: Sequence[Outcome]) -> NDArray[np.bool_]:
-    """Which parts are made of the same numbers on every trial that gave any."""
-    if len(raw) == 1:
-        return np.zeros(len(raw[0]), dtype=bool)
-    columns = [[p for p in parts if not isinstance(p, Failure)] for parts in zip(*raw, strict=True)]
-    return np.array(
-        [
-            all(map(degenerate, parts)) or len({np.unique(p).tobytes() for p in parts}) == 1
-            for parts in columns
-        ]
-    )
-
-
-def _carried_note(causes: Sequence[str]) -> str:
-    names = " and ".join(f"`{name}`" for name in causes)
-    return f"This follows rightly from your {names}, so that error costs nothing more here."
-
-
-def _where_it_fails(earned: Mapping[str, NDArray[np.bool_]]) -> list[str]:
-    good = [kind for kind, parts in earned.items() if parts.all()]
-    bad = [kind for kind in earned if kind not in good]
-    return [f"Right on: {'; '.join(good)}. Not right on: {'; '.join(bad)}."] if good else []
-
-
-def _status(score: float, failures: Sequence[Failure]) -> Status:
-    statuses = {failure.status for failure in failures}
-    if "timeout" in statuses:
-        return "timeout"
-    return "partial" if score else "error" if "error" in statuses else "wrong"
-
-
-def _signature(got: Sequence[Outcome]) -> str:
-    numbers = np.concatenate([np.ravel(part)[:50] for outcome in got for part in _arrays(outcome)])
-    text = " ".join(f"{number:.4g}" for number in np.where(abs(numbers) < 1e-10, 0, numbers))
-    return hashlib.sha256(text.encode()).hexdigest()[:16]

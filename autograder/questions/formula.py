@@ -8,8 +8,9 @@ import numpy as np
 
 from autograder.answers.personal import Numbers
 from autograder.answers.work import Reply, Work
-from autograder.questions.compared import Compared, Inputs, Trial, generator
+from autograder.questions.compared import Compared, Trial
 from autograder.questions.question import Sitting
+from autograder.questions.recipes import Inputs, generator
 
 HIDDEN_POINTS = 4
 PUBLISHED_POINTS = 2

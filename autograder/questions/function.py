@@ -15,8 +15,9 @@ from autograder.answers.forms import Form, Outcome
 from autograder.answers.personal import Numbers
 from autograder.answers.tolerance import COMPUTED, Tolerance
 from autograder.answers.work import Arguments, Failure, Reply, Work
-from autograder.questions.compared import Compared, Inputs, Recipe, Scheme, Trial, generator
+from autograder.questions.compared import Compared, Scheme, Trial
 from autograder.questions.question import Sitting
+from autograder.questions.recipes import Inputs, Recipe, generator
 
 DRAWS = 2
 MAX_TIMEOUTS = 2

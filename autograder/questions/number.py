@@ -8,8 +8,10 @@ import numpy as np
 from autograder.answers.forms import Outcome, brief
 from autograder.answers.personal import Numbers
 from autograder.answers.work import Failure, Reply, Work
-from autograder.questions.compared import Compared, Inputs, Scheme, Trial, degenerate, parameters
+from autograder.questions.compared import Compared, Scheme, Trial
+from autograder.questions.credit import degenerate
 from autograder.questions.question import Sitting
+from autograder.questions.recipes import Inputs, parameters
 
 
 class Number(Compared):

@@ -23,7 +23,7 @@ for cell in json.load(open(glob.glob("*.ipynb")[0], "rb"))["cells"]:
         ran = shell.run_cell(source)
         ran.raise_error()
         if source.startswith("grader.check"):
-            said[ran.result.name] = ran.result.summary()
+            said[ran.result.name] = " ".join(ran.result.summary().split())
 json.dump(said, open("said.json", "w"))
 """
     plain = {"MPLBACKEND": "agg", "LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}

@@ -1,0 +1,56 @@
+"""What never earns credit, and the words for credit that was earned in part."""
+
+import hashlib
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from autograder.answers.forms import Outcome
+from autograder.answers.work import Array, Failure
+from autograder.results import Status
+
+
+def degenerate(value: Array) -> bool:
+    """What a student writes to fill a gap: zeros, ones or an identity."""
+    return not value.any() or (value.size > 1 and bool(np.isin(value, (0, 1)).all()))
+
+
+def constant(raw: Sequence[Outcome]) -> NDArray[np.bool_]:
+    """Which parts are made of the same numbers on every trial that gave any."""
+    if len(raw) == 1:
+        return np.zeros(len(raw[0]), dtype=bool)
+    columns = [[p for p in parts if not isinstance(p, Failure)] for parts in zip(*raw, strict=True)]
+    return np.array(
+        [
+            all(map(degenerate, parts)) or len({np.unique(p).tobytes() for p in parts}) == 1
+            for parts in columns
+        ]
+    )
+
+
+def carried_note(causes: Sequence[str]) -> str:
+    names = " and ".join(f"`{name}`" for name in causes)
+    return f"This follows rightly from your {names}, so that error costs nothing more here."
+
+
+def where_it_fails(earned: Mapping[str, NDArray[np.bool_]]) -> list[str]:
+    good = [kind for kind, parts in earned.items() if parts.all()]
+    bad = [kind for kind in earned if kind not in good]
+    return [f"Right on: {'; '.join(good)}. Not right on: {'; '.join(bad)}."] if good else []
+
+
+def status_of(score: float, failures: Sequence[Failure]) -> Status:
+    statuses = {failure.status for failure in failures}
+    if "timeout" in statuses:
+        return "timeout"
+    return "partial" if score else "error" if "error" in statuses else "wrong"
+
+
+def signature_of(got: Sequence[Outcome]) -> str:
+    parts = [part for outcome in got for part in outcome if not isinstance(part, Failure)]
+    if len(parts) < sum(map(len, got)):
+        return ""
+    numbers = np.concatenate([part.ravel()[:50] for part in parts])
+    text = " ".join(f"{number:.4g}" for number in np.where(abs(numbers) < 1e-10, 0, numbers))
+    return hashlib.sha256(text.encode()).hexdigest()[:16]
