@@ -132,7 +132,10 @@ def indices(name: str, value: ArrayLike, size: int) -> Indices:
 
 def labels(name: str, value: ArrayLike, length: int | None = None) -> Indices:
     """Numbers or strings, recoded as 0, 1, ... in sorted order."""
-    array = np.asarray(value)
+    try:
+        array = np.asarray(value)
+    except ValueError as error:
+        raise ValueError(f"{name} must be one-dimensional: {error}") from None
     if array.dtype.kind != "U" and not (
         array.dtype.kind == "O" and all(isinstance(label, str) for label in array.flat)
     ):

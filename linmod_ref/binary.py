@@ -81,9 +81,10 @@ def logistic(X: ArrayLike, y: ArrayLike) -> GlmFit:
 def logistic_optimum(Z: Array, T: Array, y: Array, offset: Array | float = 0.0) -> Optimum:
     """The logistic fit on the orthonormal design Z = X T."""
     sign = 2 * y - 1
+    # The start is Newton's first step from p = 1/2, where the information is n I / 4.
     return maximise_unless_separated(
         lambda b: margin_likelihood(Z, sign, b, offset=offset),
-        -Z.T @ np.broadcast_to(offset, len(Z)) / len(Z),
+        Z.T @ (2 * sign - offset) / len(Z),
         lambda: Z * sign[:, None],
         T,
         "a combination of the columns of X splits the 0s of y from the 1s, ties aside",
@@ -107,6 +108,6 @@ def margin_likelihood(
     # In terms of exp(-|margin|), nothing overflows and no small probability is found as 1 - p.
     e = np.exp(-np.abs(margin))
     larger = 1 / (1 + e)
-    miss = np.where(margin > 0, e, 1.0) * larger
+    miss = np.maximum(e, margin <= 0) * larger
     value = float((weights * (np.minimum(margin, 0) - np.log1p(e))).sum())
     return value, X.T @ (weights * sign * miss), weighted_gram(X, weights * e * larger**2)

@@ -169,7 +169,7 @@ def _whiten(v: Array, sizes: Indices, alpha: float, structure: str) -> Array:
         return v
     starts = sizes.cumsum() - sizes
     if structure == "ar1":
-        white = (v - alpha * np.roll(v, 1, axis=-1)) / math.sqrt(1 - alpha**2)
+        white: Array = (v - alpha * np.roll(v, 1, axis=-1)) / math.sqrt(1 - alpha**2)
         white[..., starts] = v[..., starts]
         return white
     # R has the eigenvalue 1 + (m - 1) alpha along a group's mean and 1 - alpha across it.

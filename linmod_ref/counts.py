@@ -16,7 +16,13 @@ from linmod_ref import arguments as arg
 from linmod_ref.arguments import Array
 from linmod_ref.binary import GlmFit
 from linmod_ref.errors import ConvergenceError
-from linmod_ref.newton import Optimum, maximise, maximise_unless_separated, weighted_gram
+from linmod_ref.newton import (
+    Optimum,
+    maximise,
+    maximise_unless_separated,
+    newton_step,
+    weighted_gram,
+)
 from linmod_ref.qr import orthonormalise
 
 if TYPE_CHECKING:
@@ -169,11 +175,9 @@ def poisson_optimum(Z: Array, T: Array, y: Array, offset: Array) -> Optimum:
 
     # One step of reweighted least squares from mu = y + 1/2 starts at the right scale.
     mu = y + 0.5
-    start = np.linalg.lstsq(weighted_gram(Z, mu), Z.T @ (mu * (np.log(mu) - offset) - 0.5))[0]
+    start, _ = newton_step(Z.T @ (mu * (np.log(mu) - offset) - 0.5), weighted_gram(Z, mu))
     cause = "a combination of the columns of X picks out rows in which y is always 0"
-    return maximise_unless_separated(
-        objective, np.asarray(start, float), lambda: np.vstack([-Z, Z[y > 0]]), T, cause
-    )
+    return maximise_unless_separated(objective, start, lambda: np.vstack([-Z, Z[y > 0]]), T, cause)
 
 
 def log_factorials(y: Array) -> float:

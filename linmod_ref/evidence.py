@@ -37,12 +37,11 @@ def log_evidence(X: ArrayLike, y: ArrayLike, noise_var: float, prior_var: float)
     -9.913444
     """
     X, y = arg.data(X, y)
-    n, d = X.shape
     noise_var = arg.positive("noise_var", noise_var)
     lam = noise_var / arg.positive("prior_var", prior_var)
     L, _, loss = ridge_factor(X, y, lam)
-    log_det_C = n * math.log(noise_var) + log_det(L) - d * math.log(lam)
-    return -(n * LOG_2PI + log_det_C + loss / noise_var) / 2
+    log_det_C = len(y) * math.log(noise_var) + log_det(L) - len(L) * math.log(lam)
+    return -(len(y) * LOG_2PI + log_det_C + loss / noise_var) / 2
 
 
 def evidence_terms(X: ArrayLike, y: ArrayLike, noise_var: float, prior_var: float) -> EvidenceTerms:

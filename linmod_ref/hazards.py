@@ -96,8 +96,9 @@ class RiskSets:
             at_risk *= 1 - self.removed
             at_risk += mix * sums.take(before, axis=1)
         total, means = at_risk[0], at_risk[1:] / at_risk[0]
-        jumps = np.bincount(last, (1 - self.removed) / total, len(r))
-        jumps += np.bincount(before, mix / total, len(r))
+        jumps = np.zeros(len(r))
+        np.add.at(jumps, last, (1 - self.removed) / total)
+        np.add.at(jumps, before, mix / total)
         expected = r * _recur(carry, jumps, "T")
         residuals = -expected
         residuals[self.events] += 1

@@ -11,7 +11,7 @@ import scipy
 
 from linmod_ref.arguments import EPS, Array
 from linmod_ref.errors import ConvergenceError, SeparationError
-from linmod_ref.qr import condition, orthonormalise
+from linmod_ref.qr import condition, orthonormalise, row_blocks
 from linmod_ref.regression import Fit
 from linmod_ref.triangular import inverse
 
@@ -23,7 +23,6 @@ Objective: TypeAlias = "Callable[[Array], tuple[float, Array, Array]]"
 
 MAX_STEPS = 200
 MAX_HALVINGS = 60
-BLOCK_ROWS = 2048
 
 
 @dataclass(frozen=True)
@@ -62,16 +61,13 @@ def maximise(objective: Objective, start: Array) -> Optimum:
             if not _finite(state):
                 break
             value, gradient, information = state
-            curvature, V = np.linalg.eigh(information)
-            floor = 10 * EPS * np.abs(curvature).max()
-            # Absolute values keep the step uphill where the likelihood is not concave.
-            step = V @ (V.T @ gradient / np.maximum(np.abs(curvature), floor))
+            step, R = newton_step(gradient, information)
             # The squared length of the step in standard errors. Rounding may halt its fall.
             decrement = float(gradient @ step)
             if decrement < 1e-16 or previous <= decrement < 1e-10:
-                if curvature[0] <= floor:
+                if R is None or condition(R) > 1e7:
                     break
-                return Optimum(point + step, value, V / np.sqrt(curvature))
+                return Optimum(point + step, value, inverse(R))
             previous = decrement
             for _ in range(MAX_HALVINGS):
                 state = objective(point + step)
@@ -82,6 +78,17 @@ def maximise(objective: Objective, start: Array) -> Optimum:
                 break
             point = point + step
     raise ConvergenceError("Newton's method did not converge to a maximum of the likelihood")
+
+
+def newton_step(gradient: Array, information: Array) -> tuple[Array, Array | None]:
+    """information^-1 gradient, and the upper Cholesky factor of the information if it has one."""
+    R, failed = scipy.linalg.lapack.dpotrf(information)
+    if not failed:
+        return scipy.linalg.lapack.dpotrs(R, gradient)[0], R
+    # Where the likelihood is not concave, absolute curvatures keep the step uphill.
+    curvature, V = np.linalg.eigh(information)
+    curvature = np.abs(curvature)
+    return V @ (V.T @ gradient / np.maximum(curvature, 10 * EPS * curvature.max())), None
 
 
 def maximise_unless_separated(
@@ -102,13 +109,13 @@ def maximise_unless_separated(
     return optimum
 
 
-def weighted_gram(Z: Array, weights: Array, other: Array | None = None) -> Array:
-    """Z' diag(weights) Z, or Z' diag(weights) other, in blocks of rows that stay in the cache."""
-    other = Z if other is None else other
-    total = np.zeros((Z.shape[1], other.shape[1]))
-    for start in range(0, len(Z), BLOCK_ROWS):
-        rows = slice(start, start + BLOCK_ROWS)
-        total += (Z[rows].T * weights[rows]) @ other[rows]
+def weighted_gram(Z: Array, weights: Array) -> Array:
+    """Z' diag(weights) Z, for weights that are not negative."""
+    total, root = np.zeros((Z.shape[1], Z.shape[1])), np.sqrt(weights)
+    for rows in row_blocks(len(Z)):
+        # NumPy sees that A A' is symmetric and does half the work.
+        A = Z[rows].T * root[rows]
+        total += A @ A.T
     return total
 
 

@@ -56,8 +56,8 @@ def multinomial(X: ArrayLike, y: ArrayLike, weights: ArrayLike | None = None) ->
         information = np.empty((K - 1, d, K - 1, d))
         for j in range(K - 1):
             for k in range(j + 1):
-                block = weighted_gram(Z, expected[j] * ((j == k) - p[k]))
-                information[j, :, k] = information[k, :, j] = block
+                block = weighted_gram(Z, expected[j] * (1 - p[k] if j == k else p[k]))
+                information[j, :, k] = information[k, :, j] = block if j == k else -block
         gradient = ((observed[1:] - expected) @ Z).ravel()
         return float(np.vdot(observed, log_p)), gradient, information.reshape(len(b), len(b))
 

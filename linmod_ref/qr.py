@@ -11,7 +11,12 @@ from linmod_ref.arguments import Array
 from linmod_ref.errors import RankDeficientError
 from linmod_ref.triangular import inverse
 
-BLOCK_ROWS = 2048
+BLOCK_ROWS = 1024
+
+
+def row_blocks(n: int) -> list[slice]:
+    """Runs of rows short enough to stay in the processor's cache through several passes."""
+    return [slice(start, start + BLOCK_ROWS) for start in range(0, n, BLOCK_ROWS)]
 
 
 def r_factor(X: Array, y: Array | None = None) -> Array:
@@ -22,28 +27,23 @@ def r_factor(X: Array, y: Array | None = None) -> Array:
     n, d = X.shape
     width = d + (y is not None)
     R = np.zeros((width, width))
-    # Each block of rows is folded into R while it is still in the processor's cache.
-    for start in range(0, n, BLOCK_ROWS):
-        rows = slice(start, start + BLOCK_ROWS)
-        block = np.empty((width + len(X[rows]), width), order="F")
-        above = width if start else 0
-        below = above + len(X[rows])
-        block[:above], block[below:] = R[:above], 0
-        block[above:below, :d] = X[rows]
+    # The R of some rows stands in for them, so the rows can be folded in a block at a time.
+    for rows in row_blocks(n):
+        m = len(X[rows])
+        block = np.empty((m + width, width), order="F")
+        block[:m, :d], block[m:] = X[rows], R
         if y is not None:
-            block[above:below, d] = y[rows]
-        reflected = scipy.linalg.lapack.dgeqrt(min(width, 8), block, overwrite_a=True)[0]
-        R = np.triu(reflected[:width])
+            block[:m, d] = y[rows]
+        R = np.triu(scipy.linalg.lapack.dgeqrf(block, overwrite_a=True)[0][:width])
     return R
 
 
 def condition(R: Array) -> float:
-    """The condition number once the columns share a scale, so that units do not matter."""
-    scale = np.abs(R).max(axis=0)
-    if not scale.all():
+    """An estimate of the condition number once the columns share a scale, whatever their units."""
+    if not R.diagonal().all():
         return math.inf
-    s = np.linalg.svd(R / scale, compute_uv=False)
-    return float(s[0]) / float(s[-1]) if s[-1] else math.inf
+    reciprocal = float(scipy.linalg.lapack.dtrcon(R / np.abs(R).max(axis=0))[0])
+    return 1 / reciprocal if reciprocal else math.inf
 
 
 def require_full_rank(R: Array, n: int, name: str = "X", *, constant: bool = False) -> float:
@@ -74,8 +74,14 @@ def orthonormalise(X: Array, name: str = "X", *, centre: bool = False) -> tuple[
     carries its coefficients b back.
     """
     n = len(X)
-    R = r_factor(np.column_stack([np.ones(n), X]) if centre else X)
-    require_full_rank(R, n, name, constant=centre)
+    design = np.column_stack([np.ones(n), X]) if centre else X
+    # The Cholesky factor of X'X is the same R at a third of the cost, with an error of
+    # condition^2 EPS.
+    with np.errstate(all="ignore"):
+        R, failed = scipy.linalg.lapack.dpotrf(design.T @ design)
+        if failed or not condition(R) < 100:
+            R = r_factor(design)
+            require_full_rank(R, n, name, constant=centre)
     if centre:
         X, R = X - X.mean(axis=0), R[1:, 1:]
     T = inverse(R) * math.sqrt(n)

@@ -10,14 +10,11 @@ import numpy as np
 from linmod_ref import arguments as arg
 from linmod_ref.arguments import Array
 from linmod_ref.qr import orthonormalise, r_factor, require_full_rank
-from linmod_ref.refinement import refine
+from linmod_ref.refinement import loses_digits, refine
 from linmod_ref.triangular import inverse, substitute
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
-
-# QR's error can reach condition^2 * EPS, which passes 1e-11 here.
-REFINE_ABOVE = 200
 
 
 @dataclass(frozen=True)
@@ -114,7 +111,7 @@ def project(X: Array, y: Array, name: str = "X") -> Projection:
     R = r_factor(X, y)
     kappa = require_full_rank(R[:d, :d], n, name)
     w, root = substitute(R[:d, :d], R[:d, d]), inverse(R[:d, :d])
-    if kappa > REFINE_ABOVE:
+    if loses_digits(R, w, root, kappa):
         return Projection(*refine(X, y, w, root))
     return Projection(w, root, y - X @ w)
 
@@ -123,4 +120,4 @@ def residual_df(X: Array) -> int:
     n, d = X.shape
     if n <= d:
         raise ValueError(f"X needs more rows than columns to estimate the noise, but is {n} by {d}")
-    return n - d
+    return int(n - d)

@@ -52,9 +52,15 @@ def kaplan_meier(time: ArrayLike, event: ArrayLike) -> SurvivalCurve:
     (array([1., 3.]), array([0.75 , 0.375]))
     """
     time, died = follow_up(time, event)
-    times, d = np.unique(time[died], return_counts=True)
-    n = len(time) - np.searchsorted(np.sort(time), times)
-    survival = np.cumprod(1 - d / n)
+    # Non-negative doubles sort as their bits do. With censoring as one more bit, a single sort
+    # of plain integers puts the events at each time just ahead of those censored at it.
+    keys = np.sort(time.view(np.uint64) << np.uint64(1) | ~died)
+    edges = np.flatnonzero(np.concatenate([[True], keys[1:] != keys[:-1], [True]]))
+    runs = np.flatnonzero(keys[edges[:-1]] & np.uint64(1) == 0)
+    first = edges[runs]
+    times = (keys[first] >> np.uint64(1)).view(np.float64)
+    n, d = len(time) - first, edges[runs + 1] - first
+    survival = np.cumprod(1 - d / n, dtype=float)
     stderr = survival * np.sqrt(np.cumsum(d / n / np.maximum(n - d, 1)))
     return SurvivalCurve(times, n, d, survival, stderr)
 

@@ -81,14 +81,12 @@ def zero_inflated_poisson(
         structural, chance = scipy.special.expit(odds + mu0), scipy.special.expit(-odds - mu0)
         doubt = structural * chance
         mu[zero] *= chance
-        curvature = mu.copy()
-        curvature[zero] -= doubt * mu0 * mu0
-        cross = -weighted_gram(Z0, doubt * mu0, G0)
-        information -= weighted_gram(G0, doubt)
+        # Not knowing which kind each zero is takes this much from the information.
+        missing = weighted_gram(np.column_stack([Z0 * mu0[:, None], G0]), doubt)
         return (
             value,
             np.concatenate([Z.T @ (y - mu), gradient + G0.T @ structural]),
-            np.block([[weighted_gram(Z, curvature), cross], [cross.T, information]]),
+            scipy.linalg.block_diag(weighted_gram(Z, mu), information) - missing,
         )
 
     b = poisson_optimum(Z, T, y, offset).point
