@@ -28,11 +28,13 @@ def _changing(course: Path, name: str, student: str | None) -> Iterator[tuple[Gr
     """One transaction, and then a line on what changed. It may come before the first download."""
     from rich.console import Console
 
+    from autograder.course import SETTINGS
     from autograder.gradebook import open_gradebook, standings
     from autograder.gradebook.display import plain
     from autograder.gradebook.students import enrol
 
-    with open_gradebook(course, create=True) as book, book.transaction():
+    # Without course.toml or a gradebook, this is more likely the wrong folder than a new course.
+    with open_gradebook(course, create=(course / SETTINGS).exists()) as book, book.transaction():
         if name not in book.assignments():
             from autograder.catalog import load_paper
             from autograder.gradebook.update import register

@@ -28,10 +28,10 @@ def fill_template(
     """Grades are scaled to the template's maximum. One that is not final is left as it was."""
     sheet = template.sheet
     if template.source == "moodle":
-        column, beside = moodle_grade_columns(sheet)
+        (column, beside), named = moodle_grade_columns(sheet), True
         maxima = {person: (row, beside) for person, row in template.rows.items()}
     else:
-        column = _canvas_column(book, name, sheet, title)
+        column, named = _canvas_column(book, name, sheet, title)
         if not (possible := points_possible(sheet)):
             raise LinmodError(f"{sheet.path} has no Points Possible row to scale the grades to")
         maxima = dict.fromkeys(template.rows, (possible, column))
@@ -59,6 +59,11 @@ def fill_template(
             written = f"{grade:.2f}".replace(".", decimal_mark)
             values[row.line] = "EX" if standing.excused else written
             export.replaced += bool(old) and (standing.excused or _number(old) != grade)
+    if export.replaced and not named:
+        raise LinmodError(
+            f'{sheet.path}: "{sheet.header[column]}" already holds other grades. If it is '
+            f'{name}\'s column, say so with --column "{sheet.header[column]}".'
+        )
     export.written = len(values)
     export.data = sheet.with_cells(column, values)
     return export
@@ -89,8 +94,9 @@ def _match(everyone: list[Standing], template: ClassList, export: Export) -> dic
     return {person: rivals[0] for person, rivals in claims.items()}
 
 
-def _canvas_column(book: Gradebook, name: str, sheet: Sheet, title: str | None) -> int:
-    """The one asked for, or used last time, or named like the assignment, or the only one."""
+def _canvas_column(book: Gradebook, name: str, sheet: Sheet, title: str | None) -> tuple[int, bool]:
+    """The one asked for, used last time or named like the assignment; or, unnamed, the only one."""
+    named = True
     header = sheet.header
     known = dict(book.run("SELECT canvas_column, name FROM assignments WHERE canvas_column != ''"))
     offered = {
@@ -110,7 +116,8 @@ def _canvas_column(book: Gradebook, name: str, sheet: Sheet, title: str | None) 
         ]
         found = [column for column, (_, id) in offered.items() if known.get(id) == name]
         found = found or [column for column in free if slug(name) in slug(offered[column][0])]
-        found = found or (free if len(offered) == 1 else [])
+        if not found and len(offered) == 1:
+            found, named = free, False
     if len(found) != 1:
         choices = ", ".join(f'"{header[column]}"' for column in offered) or "none"
         raise LinmodError(
@@ -120,7 +127,7 @@ def _canvas_column(book: Gradebook, name: str, sheet: Sheet, title: str | None) 
         id = offered[found[0]][1]
         book.run("UPDATE assignments SET canvas_column = '' WHERE canvas_column = ?", id)
         book.run("UPDATE assignments SET canvas_column = ? WHERE name = ?", id, name)
-    return found[0]
+    return found[0], named
 
 
 def _number(cell: str) -> Decimal | None:

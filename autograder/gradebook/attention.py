@@ -36,7 +36,8 @@ def concerns(book: Gradebook, assignment: str, everyone: Sequence[Standing]) -> 
     grouped: dict[tuple[Kind, str, bool], list[str]] = defaultdict(list)
     for standing in everyone:
         for hold in standing.holds:
-            grouped[hold.kind, hold.message, True].append(standing.student)
+            message = "has answers that wait for a TA" if hold.kind == "unmarked" else hold.message
+            grouped[hold.kind, message, True].append(standing.student)
     for standing in active:
         for kind, message in _remarks(book, assignment, roster, standing):
             grouped[kind, message, False].append(standing.student)

@@ -148,7 +148,8 @@ def print_groups(
     if groups:
         console.print(Text(f"\n{title}", "bold"))
     for message, students in groups:
-        console.print(plain(f"  {message}"), soft_wrap=True)
+        count = f" ({len(students)} students)" * (len(students) > 1)
+        console.print(plain(f"  {message}{count}"), soft_wrap=True)
         if students:
             shown = students[:most]
             more = f" and {len(students) - len(shown)} more" * (len(shown) < len(students))

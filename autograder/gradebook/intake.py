@@ -28,6 +28,7 @@ def receive(book: Gradebook, assignment: str, found: Sequence[Submission]) -> li
     roster = load_roster(book, assignment)
     received = []
     origins = {submission.origin for submission in found}
+    anonymous = _anonymous(book, assignment)
     for start in range(0, len(found), _BATCH):
         with book.transaction():
             for submission in found[start : start + _BATCH]:
@@ -37,10 +38,23 @@ def receive(book: Gradebook, assignment: str, found: Sequence[Submission]) -> li
                     files, problem = {}, str(error)
                 digest = _digest(submission, files, problem)
                 student, apart = _whose(book, assignment, roster, submission, digest, origins)
+                if submission.sender.name and anonymous.get(digest, student) != student:
+                    identify(book, assignment, anonymous[digest], student)
                 counts = _store(book, assignment, student, submission, digest, files, problem)
                 received.append(Received(student, "older" if not counts else apart))
     _adopt_early_adjustments(book, assignment)
     return received
+
+
+def _anonymous(book: Gradebook, assignment: str) -> dict[str, str]:
+    """By digest, which holds the attachment's id: it is the same once Canvas shows the names."""
+    rows = book.run(
+        "SELECT digest, student FROM attempts a JOIN students s ON s.assignment = a.assignment "
+        "AND s.id = student WHERE a.assignment = ? AND s.source = 'canvas' AND s.name = '' "
+        "AND upload_order > 0",
+        assignment,
+    )
+    return dict(rows)
 
 
 def _digest(submission: Submission, files: Mapping[str, bytes], problem: str) -> str:
@@ -157,6 +171,9 @@ def _store(
             book.run("UPDATE attempts SET upload_order = ? WHERE id = ?", submission.order, attempt)
         if newer:
             book.log(assignment, "handed in an earlier version again", student)
+        if submission.sender.name:
+            renamed = "UPDATE attempts SET lms_name = ? WHERE id = ? AND lms_name != ?"
+            book.run(renamed, submission.lms_name, attempt, submission.lms_name)
         # Canvas drops the flag when the deadline is extended there.
         cleared = "UPDATE attempts SET flagged_late = 0 WHERE id = ? AND flagged_late"
         if not submission.flagged_late and book.run(cleared, attempt).rowcount:

@@ -14,7 +14,11 @@ def save_roster(book: Gradebook, assignment: str, roster: Roster) -> None:
     scope = assignment if roster.people[0].source == "moodle" else ""
     with book.transaction():
         before = _people(book, scope)
-        people = list({p.id: p for p in (before if scope else []) + roster.people}.values())
+        merged = {person.id: person for person in before if scope}
+        for person in roster.people:
+            if not _is_outdated(person, merged.get(person.id)):
+                merged[person.id] = person
+        people = list(merged.values())
         if people != before:
             encoded = msgspec.json.encode(people).decode()
             book.run("INSERT OR REPLACE INTO rosters VALUES (?, ?)", scope, encoded)
@@ -33,6 +37,13 @@ def load_roster(book: Gradebook, assignment: str) -> Roster:
         )
     sql = "SELECT 1 FROM students WHERE assignment = ? AND source = 'moodle'"
     return Roster() if book.value(sql, assignment) else course
+
+
+def _is_outdated(row: Person, known: Person | None) -> bool:
+    """An older worksheet must not make late work look punctual."""
+    if not (known and known.submitted):
+        return False
+    return row.submitted < known.submitted if row.submitted else not row.submitted_text
 
 
 def _people(book: Gradebook, scope: str) -> list[Person]:

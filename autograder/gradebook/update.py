@@ -1,6 +1,5 @@
 """`linmod grade`: store a download, then grade whatever has no result from the present checks."""
 
-import hashlib
 import itertools
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
@@ -12,6 +11,7 @@ from autograder.catalog import Paper, load_paper, load_solution
 from autograder.course import load_course
 from autograder.errors import LinmodError
 from autograder.gradebook.attempts import attempt_files
+from autograder.gradebook.digests import answer_digest
 from autograder.gradebook.intake import Received, receive
 from autograder.gradebook.rosters import save_roster
 from autograder.gradebook.rubric import seed_rubric
@@ -187,10 +187,11 @@ def _save_result(
 ) -> None:
     failed = any(question.status in ("timeout", "grader_error") for question in result.questions)
     answers = find_answers(paper.handout, choice.cells)
+    plots = {question.name for question in paper.assignment.questions if question.kind == "plot"}
     score = round(result.score, 6)
     with book.transaction():
-        student, old = book.run(
-            "SELECT student, score FROM attempts WHERE id = ?", attempt
+        student, old, upload = book.run(
+            "SELECT student, score, digest FROM attempts WHERE id = ?", attempt
         ).fetchone()
         book.run(
             "UPDATE attempts SET fingerprint = ?, retry = ?, notebook = ?, notice = ?, "
@@ -201,11 +202,10 @@ def _save_result(
         )
         book.run("DELETE FROM answers WHERE attempt = ?", attempt)
         for question, found in answers.items():
-            # A TA marks an answer that was not found for certain by reading the whole notebook.
-            read = found.text if found.sure else repr(choice.cells)
+            digest = answer_digest(found, choice.cells, upload, plot=question in plots)
             book.run(
                 "INSERT INTO answers VALUES (?, ?, ?, ?, ?, ?, ?)",
-                *(attempt, question, hashlib.sha256(read.encode()).hexdigest()[:32]),
+                *(attempt, question, digest),
                 *(found.sure, found.blank, str(list(found.cells)), found.text),
             )
         if old != score:

@@ -36,6 +36,7 @@ class Member:
     size: int
     modified: float
     read: Callable[[], bytes]
+    on_disk: Path | None = None
 
     @property
     def is_folder(self) -> bool:
@@ -63,7 +64,7 @@ def file_member(path: Path, name: str) -> Member:
             raise LinmodError(f"{name} cannot be read ({error.strerror})") from None
 
     status = path.stat()
-    return Member(_tidy(name), status.st_size, status.st_mtime, read)
+    return Member(_tidy(name), status.st_size, status.st_mtime, read, path)
 
 
 def list_folder(folder: Path) -> list[Member]:

@@ -22,6 +22,7 @@ _FAMILY_NAMES = ("lastname", "surname", "familyname")
 _GROUPS = ("group", "groupname", "team")
 _PARTICIPANT = re.compile(r"[^\W\d][^\d,;|\t]*(\d+)")
 _MAXIMUM = re.compile(r"\d[\d.,]*")
+_WHOLE = re.compile(r"^(\d+)\.0$")  # as pandas writes a column of ids that has a gap
 _ROUNDED_ID = re.compile(r"\d[.,]\d+E\+\d+", re.IGNORECASE)
 
 
@@ -118,7 +119,8 @@ def _listed(sheet: Sheet, source: Source) -> Iterator[tuple[Person, Row]]:
     names = columns(header, *_NAMES)[:1] or parts
     group = next(iter(columns(header, *_GROUPS)), None)
     for row in sheet.body:
-        given = list(dict.fromkeys(row[column] for column in ids if row[column]))
+        cells = [_WHOLE.sub(r"\1", row[column]) for column in ids]
+        given = list(dict.fromkeys(filter(None, cells)))
         name = " ".join(row[column] for column in names).strip()
         if given and (source == "file" or row[ids[0]]):
             yield Person(source, given[0], name, tuple(given[1:]), row[group]), row

@@ -38,7 +38,7 @@ def open_downloads(paper: Paper, paths: Sequence[Path]) -> Iterator[list[Submiss
             named, rest = _sort_out(str(folder), members)
             found += named
             for member in rest:
-                found += _file(paper, folder / member.path, member, stack)
+                found += _file(paper, str(folder), member, stack)
         if paths and not found:
             raise LinmodError(f"there are no submissions in {', '.join(map(str, paths))}")
         yield list({(s.origin, s.sender): s for s in found}.values())
@@ -46,7 +46,7 @@ def open_downloads(paper: Paper, paths: Sequence[Path]) -> Iterator[list[Submiss
 
 def _sort_out(root: str, members: Sequence[Member]) -> tuple[list[Submission], list[Member]]:
     """The submissions that an LMS has named, and the members that are in none of them."""
-    named = list(lms_submissions(root, members))
+    named = lms_submissions(root, members)
     if not named:
         return [], list(members)
     used = {id(member.read) for submission in named for member in submission.members}
@@ -72,7 +72,7 @@ def _folder(paper: Paper, folder: Path, stack: ExitStack) -> list[Submission]:
     zipped: list[Submission] = []
     for member in [m for m in rest if archives.is_zip(m.path) and "/" not in m.path]:
         with ExitStack() as opened:
-            inside = _file(paper, folder / member.path, member, opened)
+            inside = _file(paper, str(folder), member, opened)
             if any(submission.sender.source != "file" for submission in inside):
                 stack.push(opened.pop_all())
                 zipped += inside
@@ -82,21 +82,22 @@ def _folder(paper: Paper, folder: Path, stack: ExitStack) -> list[Submission]:
     return list(loose_submissions(paper, str(folder), rest))
 
 
-def _file(paper: Paper, path: Path, member: Member, stack: ExitStack) -> list[Submission]:
-    whole = loose_file(str(path.parent), member)
-    if not archives.is_zip(path.name):
+def _file(paper: Paper, folder: str, member: Member, stack: ExitStack) -> list[Submission]:
+    whole = loose_file(folder, member)
+    root = whole.origin
+    if not (member.on_disk and archives.is_zip(root)):
         return [whole]
     with ExitStack() as opened:
         try:
-            members = _list_zip(path, opened)
+            members = _list_zip(member.on_disk, opened)
         except LinmodError:
             return [whole]  # It is listed with its cause when it is graded.
-        named, rest = _sort_out(str(path), members)
+        named, rest = _sort_out(root, members)
         if named:
-            found = [*named, *_strays(paper, str(path), named, rest)]
+            found = [*named, *_strays(paper, root, named, rest)]
         else:
-            found = list(loose_submissions(paper, str(path), rest))
-        if not found or found[0].origin == whole.origin:
+            found = list(loose_submissions(paper, root, rest))
+        if not found or found[0].origin == root:
             return [whole]
         stack.push(opened.pop_all())
         return found

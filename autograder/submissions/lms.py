@@ -13,6 +13,7 @@ import yaml
 
 from autograder.errors import LinmodError
 from autograder.submissions.archives import Member, is_zip
+from autograder.submissions.notebooks import SUFFIXES
 from autograder.submissions.roster import Person
 from autograder.submissions.submission import Submission
 
@@ -21,11 +22,23 @@ _MOODLE = re.compile(
     r"_assignsubmission_(?P<plugin>[a-z]+))(?P<mark>_?/|_)(?P<file>.*)"
 )
 _GRADESCOPE = re.compile(r"(?P<above>(?:[^/]*/)*?)(?P<folder>submission_\d+)/(?P<file>.*)")
+_WORK = (*SUFFIXES, ".zip")
 _METADATA = "submission_metadata.yml"
 _MOST_METADATA = 200 * 2**20
 _ANONYMOUS = re.compile(r"(LATE_)?anon_([A-Za-z0-9]{5})_(?:(\d+)_|(?=(?:text|link)\.html$))(.+)")
 _IDS = re.compile(r"(?=(_LATE)?_(\d+)_(?:(\d{3,})_|(?=(?:text|link)\.html$))(.+))")
 _DATE = re.compile(r"_(20\d\d[01]\d[0-3]\d_\d{4}(\d\d)?|[0-3]?\d_[0-3]?\d_20\d\d|20\d\d_20\d\d)_$")
+
+
+class _TextLoader(yaml.composer.Composer, yaml.CBaseLoader):
+    """Keeps values as text, since YAML reads the id 00123 as octal.
+
+    libyaml parses, for speed. Python builds the tree, as the C builder crashes on deep nesting.
+    """
+
+    def __init__(self, stream: bytes) -> None:
+        yaml.CBaseLoader.__init__(self, stream)
+        yaml.composer.Composer.__init__(self)
 
 
 class _CanvasName(NamedTuple):
@@ -36,10 +49,11 @@ class _CanvasName(NamedTuple):
     file: str
 
 
-def lms_submissions(root: str, members: Sequence[Member]) -> Iterator[Submission]:
+def lms_submissions(root: str, members: Sequence[Member]) -> list[Submission]:
     """The submissions in one download. Their members keep `read` but lose the LMS's prefix."""
-    moodle = list(_moodle(root, members))
-    yield from moodle or list(_gradescope(root, members)) or _canvas(root, members)
+    # Students name their own files, so one of them may look like another system's.
+    readings = [list(read(root, members)) for read in (_moodle, _gradescope, _canvas)]
+    return max(readings, key=lambda found: sum(len(each.members) for each in found))
 
 
 def _moodle(root: str, members: Sequence[Member]) -> Iterator[Submission]:
@@ -80,6 +94,11 @@ def _canvas(root: str, members: Sequence[Member]) -> Iterator[Submission]:
         for folder, slash, filename in [member.path.rpartition("/")]
         if len(filename) < 500 and (readings := list(_canvas_readings(filename)))
     ]
+    # Without a notebook among them, names like fig_1_200_dpi.png in a folder are a student's own.
+    flat = {folder for member, folder, _ in files if member.path.lower().endswith(_WORK)}
+    if len(files) == sum("/" not in member.path for member in members):
+        flat.add("")
+    files = [file for file in files if file[1] in flat]
     # One assignment's attachment ids are close together, which shows which number is one.
     certain = [only.attachment for *_, (only, *more) in files if only.attachment and not more]
     typical = statistics.median(certain) if certain else None
@@ -138,9 +157,7 @@ def _read_metadata(name: str, member: Member) -> dict[str, tuple[list[Person], d
         raise LinmodError(f"{name} is larger than {_MOST_METADATA // 2**20} MB")
     details = {}
     try:
-        # The base loader keeps every value as text: YAML would read the id 00123 as octal.
-        entries = yaml.load(member.read(), getattr(yaml, "CBaseLoader", yaml.BaseLoader))
-        for folder, entry in entries.items():
+        for folder, entry in yaml.load(member.read(), _TextLoader).items():
             people = []
             for number, who in enumerate(entry[":submitters"], 1):
                 sid, email = (_scalar(who.get(key, "")) for key in (":sid", ":email"))
@@ -152,7 +169,14 @@ def _read_metadata(name: str, member: Member) -> dict[str, tuple[list[Person], d
                 created = datetime.fromisoformat(re.sub(r" (?=Z$|[+-][\d:]+$)", "", written))
                 created = created.replace(tzinfo=created.tzinfo or UTC)
             details[folder] = people, created
-    except (yaml.YAMLError, AttributeError, KeyError, TypeError, ValueError) as error:
+    except (
+        yaml.YAMLError,
+        RecursionError,
+        AttributeError,
+        KeyError,
+        TypeError,
+        ValueError,
+    ) as error:
         raise LinmodError(f"{name} is not Gradescope's list of submissions ({error!r})") from None
     return details
 

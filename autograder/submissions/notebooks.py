@@ -1,6 +1,7 @@
 """The cells of an .ipynb or .py file. Outputs, ids and metadata are never read."""
 
 import ast
+import json
 import re
 import warnings
 from collections.abc import Iterator
@@ -58,11 +59,12 @@ def _unix(text: str) -> str:
 
 def _notebook(filename: str, text: str) -> Iterator[Cell]:
     try:
-        notebook = msgspec.json.decode(text, type=_Notebook)
-    except (msgspec.DecodeError, RecursionError) as error:
+        # Jupyter writes NaN into outputs, which only the standard library's reader takes.
+        notebook = msgspec.convert(json.loads(text), _Notebook)
+    except (ValueError, msgspec.ValidationError, RecursionError) as error:
         raise LinmodError(f"{filename} is damaged or is not a notebook ({error})") from None
     for cell in notebook.cells:
-        source = _unix("".join(cell.source or ""))
+        source = _unix("".join(cell.source or "")).encode(errors="replace").decode()
         match cell.cell_type:
             case "code" | "markdown" as kind:
                 yield Cell(kind, source)

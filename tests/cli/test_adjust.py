@@ -50,6 +50,9 @@ def test_work_is_filed_under_the_student_whom_the_ta_names(room):
 
 
 def test_the_last_question_cannot_be_dropped(room):
+    with pytest.raises(LinmodError, match="there is no gradebook"):
+        room.linmod("drop", CHOICE.name)
+    room.settings("")
     for question in QUESTIONS[1:]:
         room.linmod("drop", question.name)
     with pytest.raises(LinmodError, match="last question"):

@@ -112,6 +112,8 @@ def test_an_unclear_column_is_asked_for_once(canvas):
 
 def test_the_only_column_is_used_unless_it_is_another_assignments(canvas):
     template = 'Student,ID,HW1 (5501)\nPoints Possible,,"1,000.00"\nZoë,101\n'
+    with pytest.raises(LinmodError, match="already holds other grades"):
+        export(canvas, template.replace("101", "101,9.50"))
     assert export(canvas, template)[0].endswith(b"101,1000.00\n")
     with canvas.open() as book:
         book.run("UPDATE assignments SET canvas_column = ''")
@@ -161,6 +163,8 @@ def test_a_moodle_worksheet_gives_groups_and_times_and_keeps_its_comments(room):
     room.mark_everyone()
     data, _ = export(room, MOODLE.format("", "", "").encode("utf-8-sig"), "moodle")
     assert data == MOODLE.format(SLIPPED, SLIPPED, "18.00").encode("utf-8-sig")
+    older = MOODLE.replace("Tuesday, 6 October", "Sunday, 4 October")
+    assert b",18.00," in export(room, older.format("", "", ""), "moodle")[0]
     room.linmod("extend", "cy@example.edu", "--days", 1)
     room.linmod("override", "bo@example.edu", POINTS / 2, "--reason", "Joined late")
     data, _ = export(room, MOODLE.format("", "", ""), "moodle")

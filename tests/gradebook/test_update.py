@@ -152,3 +152,12 @@ def test_a_changed_written_answer_is_flagged_and_an_unchanged_one_keeps_its_mark
     assert [mark.name for mark in room.standings()["bo"].marks if mark.stale] == [WRITTEN.name]
     room.mark_everyone()
     assert room.holds("bo") == []
+
+
+def test_marks_given_anonymously_follow_the_work_when_canvas_shows_the_names(room):
+    room.grade(room.download({"anon_aB3xZ_901_hw.ipynb": notebook()}))
+    room.mark_everyone()
+    assert room.grade(room.download({"ada_1_901_hw.ipynb": notebook()})).graded == 0
+    assert [(s.student, s.lms_name, s.holds) for s in room.standings().values()] == [
+        ("1", "ada_1_901_hw.ipynb", ())
+    ]

@@ -19,7 +19,7 @@ def read(tmp_path, text, encoding="utf-8"):
 @pytest.mark.parametrize(
     ("text", "encoding"),
     [
-        ("id,name\n007,Zoë Example\n8,Bo\n", "utf-8"),
+        ("id,name\n007,Zoë Example\n8.0,Bo\n", "utf-8"),
         (
             "sep=;\r\nSTAT 600, autumn;\r\n;\r\nName;Student ID\r\nZoë Example;007\r\n;\r\nBo;8",
             "cp1252",

@@ -93,9 +93,10 @@ def test_gradescopes_export_gives_each_submitter_the_work(download):
     assert submissions[0].submitted == datetime(2026, 10, 5, 21, 5, tzinfo=UTC)
 
 
-def test_damaged_gradescope_metadata_is_named(download):
+@pytest.mark.parametrize("metadata", [b"- a: [", b"[" * 10**6], ids=["cut short", "nested"])
+def test_damaged_gradescope_metadata_is_named(download, metadata):
     with pytest.raises(LinmodError, match=r"submission_metadata\.yml is not"):
-        download({"submission_1/hw1.ipynb": b"", "submission_metadata.yml": b"- a: ["})
+        download({"submission_1/hw1.ipynb": b"", "submission_metadata.yml": metadata})
 
 
 def test_loose_files_zips_and_folders_are_one_student_each(download):
@@ -108,6 +109,19 @@ def test_dates_in_loose_names_are_not_taken_for_canvas_ids(download):
     stems = ["ada_20261005_1405_hw", "bo_05_10_2026_hw", "cy_600_101_hw", "di_600_101_hw"]
     stems.append("hw_2026_10_05T12_00_00_000000")
     assert [s.sender.id for s in download([f"{stem}.zip" for stem in stems])] == stems
+
+
+def test_a_students_own_file_name_does_not_change_how_the_download_is_read(download):
+    files = ["ada_1_901_Bo_2_assignsubmission_file_hw.ipynb", "bo_2_902_hw.ipynb"]
+    assert [(s.sender.source, s.sender.name) for s in download(files)] == [
+        ("canvas", "ada"),
+        ("canvas", "bo"),
+    ]
+
+
+def test_a_figure_named_with_numbers_stays_in_its_students_folder(download):
+    files = ["ada/hw.ipynb", "ada/figures/fig_1_200_dpi.png", "bo/hw.ipynb"]
+    assert [s.sender.id for s in download(files)] == ["ada", "bo"]
 
 
 def test_a_stray_file_in_an_lms_download_is_not_lost(download):

@@ -9,12 +9,12 @@ from autograder.submissions.notebooks import MOST_CELLS, read_cells
 
 def test_only_each_cells_kind_and_source_are_read():
     cells = [
-        {"cell_type": "code", "source": ["σ = 1\r\n", "x = 2"], "id": 5, "outputs": "?"},
+        {"cell_type": "code", "source": ["λ = 1\r\n", "x = 2"], "id": 5, "outputs": [float("nan")]},
         {"cell_type": "markdown", "source": "β"},
         {"cell_type": "heading"},
     ]
     data = json.dumps({"cells": cells}, ensure_ascii=False).encode("utf-8-sig")
-    expected = [Cell("code", "σ = 1\nx = 2"), Cell("markdown", "β"), Cell("raw", "")]
+    expected = [Cell("code", "λ = 1\nx = 2"), Cell("markdown", "β"), Cell("raw", "")]
     assert read_cells("hw.ipynb", data) == read_cells("renamed.py", data) == expected
 
 
