@@ -120,7 +120,7 @@ def throughput(name: str, count: int, per_worker: int) -> Row:
 def _cold_start(work: Class, repeats: int) -> Row:
     one = work.notebooks[:1]
     ours = min(work.timed(work.grade_command(one))[0] for _ in range(repeats))
-    otter_run = [SCRIPTS / "otter", "run", "-a", "autograder.zip", *one]
+    otter_run: list[str | Path] = [SCRIPTS / "otter", "run", "-a", "autograder.zip", *one]
     theirs = min(work.timed(otter_run)[0] for _ in range(repeats))
     return "grade from cold", "1 submission", f"{ours:.1f} s; `otter run` {theirs:.1f} s"
 
@@ -128,8 +128,8 @@ def _cold_start(work: Class, repeats: int) -> Row:
 def _time_and_memory(work: Class, count: int) -> Row:
     """Memory is summed over all our processes, with shared pages counted once."""
     peak, began = 0, time.perf_counter()
-    quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-    with psutil.Popen(work.grade_command(work.notebooks[:count]), env=ENVIRONMENT, **quiet) as run:
+    command, quiet = work.grade_command(work.notebooks[:count]), subprocess.DEVNULL
+    with psutil.Popen(command, env=ENVIRONMENT, stdout=quiet, stderr=quiet) as run:
         while True:
             with contextlib.suppress(psutil.Error):
                 family = [each.memory_full_info() for each in (run, *run.children(recursive=True))]

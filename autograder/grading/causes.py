@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from autograder.cells import Cell
 from autograder.questions.question import Verdict
-from autograder.sandbox.run import Reading
+from autograder.sandbox.work import Reading
 
 
 def explained(

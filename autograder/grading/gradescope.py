@@ -14,8 +14,9 @@ from autograder.errors import LinmodError
 from autograder.grading.marking import Job, grade
 from autograder.results import QuestionResult
 from autograder.sandbox.limits import MB, Limits
-from autograder.sandbox.run import ConfinedWork, Sandbox
+from autograder.sandbox.run import Sandbox
 from autograder.sandbox.template import Template
+from autograder.sandbox.work import ConfinedWork
 from autograder.submissions.archives import list_folder, read_members
 from autograder.submissions.choice import choose_notebook
 
@@ -40,7 +41,7 @@ class PublicChecks:
         self._questions = {
             each.name: each for each in paper.assignment.questions if not each.manual
         }
-        self._valued: set[str] = set()
+        self._settled: dict[str, bool] = {}
         self.problems: dict[str, str | None] = {}
 
     def check(self, name: str, work: ConfinedWork) -> None:
@@ -48,15 +49,14 @@ class PublicChecks:
             return
         problem = public.check(name, work, self._folder)
         variables = self._questions[name].variables
-        blank = any(work.readings[each].blank for each in variables if each in work.readings)
-        if not (blank and name in self._valued):
+        failures = {work.readings[each].failure for each in variables if each in work.readings}
+        if "blank" not in failures or name not in self.problems:
             self.problems[name] = problem
-        if not blank:
-            self._valued.add(name)
+        self._settled[name] = failures.isdisjoint({"blank", "error"})
 
     def finish(self, work: ConfinedWork) -> None:
         for name in self._questions:
-            if name not in self._valued:
+            if not self._settled.get(name):
                 self.check(name, work)
 
 

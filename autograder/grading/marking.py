@@ -12,7 +12,8 @@ from autograder.questions import Marker
 from autograder.questions.question import Verdict
 from autograder.results import QuestionResult, Result
 from autograder.sandbox.limits import OUTPUT_CHARACTERS
-from autograder.sandbox.run import ConfinedWork, Reading, Sandbox
+from autograder.sandbox.run import Sandbox
+from autograder.sandbox.work import ConfinedWork, Reading
 from autograder.submissions.written import find_answers
 
 if TYPE_CHECKING:

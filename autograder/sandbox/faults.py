@@ -28,6 +28,12 @@ class Fault(msgspec.Struct, frozen=True):
         return f"Cell {self.cell + 1}, line {self.line} (`{self.code}`) {self.stop.reason}."
 
 
+def quoted(source: str, line: int) -> str:
+    """A line of a cell, fit to stand between backticks in a report."""
+    text = "".join(source.split("\n")[line - 1 : line]).strip().replace("`", "'")
+    return text[:80].encode(errors="replace").decode()
+
+
 OUT_OF_TIME = Stop("timeout", "ran out of time")
 NOT_REACHED = Stop("timeout", "was not run, because the notebook had used up its time")
 OUT_OF_MEMORY = Stop("error", "used too much memory")

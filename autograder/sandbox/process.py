@@ -14,6 +14,7 @@ from collections.abc import Callable
 import psutil
 
 from autograder.sandbox import faults, protocol, scratch
+from autograder.sandbox.board import Board
 from autograder.sandbox.faults import Stop
 from autograder.sandbox.limits import THREADS
 from autograder.sandbox.protocol import Ask, Garbled, Report, Start
@@ -62,7 +63,7 @@ class Process:
                 held.enter_context(near)
                 lent.enter_context(far)
             board = held.enter_context(tempfile.TemporaryFile(dir=template.folder, buffering=0))
-            self.board = protocol.Board(board.fileno())
+            self.board = Board(board.fileno())
             template.fork([far_leash.fileno(), far_channel.fileno(), board.fileno()])
             lent.close()
             self._pid = self._from_template()
@@ -101,6 +102,10 @@ class Process:
 
     def close(self) -> None:
         with self._held:
+            # Waiting here for it to leave spares the template, which all the workers share.
+            with contextlib.suppress(OSError):
+                self._channel.shutdown(socket.SHUT_WR)
+                self._channel.recv(1)
             self._end()
         scratch.remove(self._scratch)
 
@@ -139,7 +144,8 @@ class Process:
         code = self._end()
         if code == protocol.EXIT_NEEDS_PLOTS and self._start.plots == "inert":
             return NeedsPlots()
-        return Died(faults.OUT_OF_MEMORY if code == protocol.EXIT_OUT_OF_MEMORY else faults.CRASHED)
+        owned = (stop for stop, status in protocol.EXITS.items() if status == code)
+        return Died(next(owned, faults.CRASHED))
 
     def _watch(self) -> None:
         elapsed = time.monotonic() - self._looked
@@ -169,6 +175,8 @@ class Process:
             if used - self._overdue[step] > self._start.limits.brief:
                 raise Died(faults.OUT_OF_TIME)
             self.board.call_time(step)
+            # The first asks for the line that it is on, and the second interrupts it.
+            os.kill(self._pid, signal.SIGUSR2)
             os.kill(self._pid, signal.SIGUSR1)
 
     def _measure(self, elapsed: float) -> float:

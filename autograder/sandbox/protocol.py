@@ -5,7 +5,6 @@ floats, and every one may be forged: its size, depth and shapes are checked befo
 """
 
 import math
-import os
 import struct
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -15,7 +14,15 @@ import msgspec
 import numpy as np
 
 from autograder.answers.work import Failure, Opaque, Plain, Reply
-from autograder.sandbox.faults import Count, Fault, Phrase, Stop
+from autograder.sandbox.faults import (
+    OUT_OF_MEMORY,
+    TOO_MANY_FILES,
+    TOO_MANY_THREADS,
+    Count,
+    Fault,
+    Phrase,
+    Stop,
+)
 from autograder.sandbox.limits import MB, OUTPUT_CHARACTERS, Limits
 
 HEADER = struct.Struct("<II")
@@ -27,8 +34,9 @@ DEPTH = 16
 FAULTS = 20
 TEXT_CHARACTERS = 20_000
 
-EXIT_OUT_OF_MEMORY = 71
-EXIT_NEEDS_PLOTS = 72
+EXIT_NEEDS_PLOTS = 70
+EXITS = {OUT_OF_MEMORY: 71, TOO_MANY_FILES: 72, TOO_MANY_THREADS: 73}
+"""The exit status by which the confined side owns up to passing a limit."""
 
 Position: TypeAlias = tuple[int, int]
 """A cell's index, and a statement's index within it."""
@@ -48,6 +56,8 @@ class Start:
     plots: Plots
     skipped: dict[Position, Stop]
     until: Position
+    careful: bool
+    """Whether to look at the files and threads after every step, to find the one to blame."""
 
 
 class Ask(NamedTuple):
@@ -199,32 +209,3 @@ def unpack(packed: Sequence[Packed | Failed], raw: bytes) -> list[Reply]:
         Failure(item.status, item.message) if isinstance(item, Failed) else plain(item, 0)
         for item in packed
     ]
-
-
-class Board:
-    """A small file on which the confined side notes its progress without waking the other side.
-
-    A step is a statement or one call. Steps are numbered, so that a signal meant for one cannot
-    interrupt the next.
-    """
-
-    _PROGRESS = struct.Struct("<III")
-
-    def __init__(self, descriptor: int) -> None:
-        self.descriptor = descriptor
-
-    def note(self, step: int, position: Position) -> None:
-        os.pwrite(self.descriptor, self._PROGRESS.pack(step, *position), 0)
-
-    def progress(self) -> tuple[int, Position]:
-        size = self._PROGRESS.size
-        step, cell, index = self._PROGRESS.unpack(
-            os.pread(self.descriptor, size, 0).ljust(size, b"\0")
-        )
-        return step, (cell, index)
-
-    def call_time(self, step: int) -> None:
-        os.pwrite(self.descriptor, step.to_bytes(4), self._PROGRESS.size)
-
-    def overdue(self) -> int:
-        return int.from_bytes(os.pread(self.descriptor, 4, self._PROGRESS.size))

@@ -4,65 +4,17 @@ import compileall
 import contextlib
 import os
 import tempfile
-import time
-from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
-from typing import Generic, Protocol, TypeVar
 
-from autograder.answers.work import Arguments, Failure, Point, Reply
 from autograder.cells import Cell
 from autograder.sandbox import faults, protocol, scratch
-from autograder.sandbox.faults import Fault, Stop
-from autograder.sandbox.limits import CHECKS_PER_STATEMENT, CRASHES, Limits
-from autograder.sandbox.process import Died, NeedsPlots, Process
-from autograder.sandbox.protocol import END, Ask, Garbled, Operation, Plots, Position
+from autograder.sandbox.limits import CRASHES, Limits
+from autograder.sandbox.process import Died, NeedsPlots
+from autograder.sandbox.protocol import END, Garbled
 from autograder.sandbox.template import Template
-
-PICTURE_BYTES = protocol.RAW_BYTES
-
-
-class Observer(Protocol):
-    def check(self, name: str, work: "ConfinedWork") -> None:
-        """Called when the student's code calls `grader.check(name)`."""
-
-    def finish(self, work: "ConfinedWork") -> None:
-        """Called after the last statement."""
-
-
-Watching = TypeVar("Watching", bound=Observer)
-
-
-@dataclass(frozen=True)
-class Reading:
-    """What was known about a variable when it was last asked for."""
-
-    blank: bool
-    defined: bool
-    fault: Fault | None
-    """The failure that the variable depends on."""
-
-
-@dataclass(frozen=True)
-class Run(Generic[Watching]):
-    observer: Watching
-    faults: Sequence[Fault]
-    output: str
-    output_cut: bool
-    pictures: dict[int, list[bytes]]
-
-
-@dataclass
-class _Lessons:
-    """What one attempt hands on to the next."""
-
-    plots: Plots
-    skipped: dict[Position, Stop] = field(default_factory=dict)
-    refused: dict[tuple[Position, str], Stop] = field(default_factory=dict)
-    """Names that killed the process when they were asked for at this point."""
-    slow: set[str] = field(default_factory=set)
-    until: Position = END
+from autograder.sandbox.work import ConfinedWork, Lessons, Run, Watching
 
 
 @dataclass(frozen=True)
@@ -112,7 +64,7 @@ class Sandbox:
         for path, data in files.items():
             if _top(path) not in self._names:
                 laid.setdefault(path, data)
-        lessons = _Lessons("drawn" if draw else "inert")
+        lessons = Lessons("drawn" if draw else "inert")
         crashes, spent = 0, 0.0
         while True:
             start = protocol.Start(
@@ -123,6 +75,7 @@ class Sandbox:
                 lessons.plots,
                 lessons.skipped,
                 lessons.until,
+                lessons.careful,
             )
             observer = new_observer()
             with contextlib.closing(ConfinedWork(self.template, start, lessons)) as work:
@@ -135,6 +88,10 @@ class Sandbox:
                     stop = death.stop
                 except Garbled:
                     stop = faults.GARBLED
+                # The machine may have killed it, or an earlier statement passed the limit.
+                if stop != faults.OUT_OF_TIME and not lessons.careful:
+                    lessons.careful = True
+                    continue
                 position = work.blame(stop)
             crashes, spent = crashes + 1, spent + work.spent
             if lessons.until != END:
@@ -147,102 +104,3 @@ class Sandbox:
 
 def _top(path: str) -> str:
     return "".join(PurePosixPath(path).parts[:1])
-
-
-class ConfinedWork:
-    """The `Work` of one confined process."""
-
-    def __init__(self, template: Template, start: protocol.Start, lessons: _Lessons) -> None:
-        self.readings: dict[str, Reading] = {}
-        self._limits, self._lessons = start.limits, lessons
-        self._position: Position = (0, 0)
-        self._asking = ""
-        self._dead: Stop | None = None
-        self._process = Process(template, start, self._allowance, self._interrupted)
-
-    def value(self, name: str) -> Reply:
-        return self._ask("value", name, [None])[0]
-
-    def call(self, name: str, calls: Sequence[Arguments]) -> list[Reply]:
-        return self._ask("call", name, calls)
-
-    def evaluate(self, name: str, points: Sequence[Point]) -> list[Reply]:
-        return self._ask("evaluate", name, [dict(point) for point in points])
-
-    def show(self, name: str) -> str:
-        [text] = self._ask("show", name, [None])
-        return text if isinstance(text, str) else ""
-
-    @property
-    def spent(self) -> float:
-        return self._process.spent
-
-    def follow(self, observer: Watching) -> Run[Watching]:
-        self._process.begin()
-        checks: Counter[tuple[Position, str]] = Counter()
-        pictures: dict[int, list[bytes]] = {}
-        room = PICTURE_BYTES
-        while True:
-            report, raw = self._process.receive()
-            began = time.thread_time()
-            if isinstance(report, protocol.Checking):
-                _, self._position = self._process.board.progress()
-                checks[self._position, report.name] += 1
-                if checks[self._position, report.name] <= CHECKS_PER_STATEMENT:
-                    observer.check(report.name, self)
-                self._process.send(None)
-            elif isinstance(report, protocol.Picture) and self._lessons.plots == "drawn":
-                room -= len(raw)
-                if room >= 0 and raw.startswith(b"\x89PNG\r\n\x1a\n"):
-                    pictures.setdefault(report.cell, []).append(raw)
-            elif isinstance(report, protocol.Finished):
-                self._position = END
-                observer.finish(self)
-                return Run(observer, report.faults, report.output, report.output_cut, pictures)
-            else:
-                raise Garbled
-            # Otherwise a notebook could keep us marking at no cost to itself.
-            self._process.spent += time.thread_time() - began
-
-    def blame(self, stop: Stop) -> Position:
-        """Note what the process was doing as it died, so that the next attempt leaves it out."""
-        if self._asking:
-            self._lessons.refused[self._position, self._asking] = stop
-            return self._position
-        _, position = self._process.board.progress()
-        self._lessons.skipped[position] = stop
-        return position
-
-    def give_up(self, stop: Stop) -> None:
-        self._dead = stop
-
-    def close(self) -> None:
-        self._process.close()
-
-    def _ask(self, operation: Operation, name: str, inputs: Sequence[object]) -> list[Reply]:
-        if self._dead:
-            return [Failure(self._dead.status, f"The notebook {self._dead.reason}.")] * len(inputs)
-        if stop := self._lessons.refused.get((self._position, name)):
-            self.readings[name] = Reading(blank=False, defined=True, fault=None)
-            return [Failure(stop.status, f"`{name}` {stop.reason}.")] * len(inputs)
-        self._asking = name
-        self._process.send(Ask(operation, name, inputs))
-        answer, raw = self._process.receive()
-        if not isinstance(answer, protocol.Answer) or len(answer.replies) != len(inputs):
-            raise Garbled
-        replies = protocol.unpack(answer.replies, raw)
-        self._asking = ""
-        if operation != "show":
-            blank = all(isinstance(reply, Failure) and reply.status == "blank" for reply in replies)
-            self.readings[name] = Reading(blank, answer.defined, answer.fault)
-        return replies
-
-    def _allowance(self) -> float:
-        hurried = self._asking in self._lessons.slow or self.spent > self._limits.total
-        return self._limits.brief if hurried else self._limits.step
-
-    def _interrupted(self) -> None:
-        if self._asking:
-            self._lessons.slow.add(self._asking)
-        else:
-            self.blame(faults.OUT_OF_TIME)

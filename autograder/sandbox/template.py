@@ -2,6 +2,7 @@
 
 import atexit
 import os
+import site
 import socket
 import subprocess
 import sys
@@ -102,7 +103,7 @@ def shared_template() -> Template:
 
 
 def _environment() -> dict[str, str]:
-    ours = str(Path(__file__).parents[2])
+    found_here = [*filter(_holds_libraries, sys.path), str(Path(__file__).parents[2])]
     # The first two find Matplotlib's list of fonts, which takes seconds to make again.
     kept = ("HOME", "XDG_CACHE_HOME", "LD_LIBRARY_PATH")
     return {
@@ -115,7 +116,9 @@ def _environment() -> dict[str, str]:
         "MPLBACKEND": "agg",
         "OBJC_DISABLE_INITIALIZE_FORK_SAFETY": "YES",
         "PYTHONHASHSEED": "0",
-        "PYTHONPATH": os.pathsep.join([*filter(_holds_libraries, sys.path), ours]),
+        "PYTHONPATH": os.pathsep.join(
+            path for path in found_here if path not in site.getsitepackages()
+        ),
         "PYTHONUTF8": "1",
     }
 

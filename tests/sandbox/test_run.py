@@ -3,7 +3,6 @@
 import os
 import signal
 import threading
-import time
 
 import numpy as np
 import psutil
@@ -50,24 +49,38 @@ def test_a_fault_costs_only_its_statement(run, code, reason):
     assert reason is None or reason in str(fault)
 
 
-@pytest.mark.parametrize(
-    ("code", "reason"),
-    [
-        ("for i in range(2100): open(f'f{i}', 'w').close(); i == 2099 and wait()", "to disk"),
-        (
-            "for i in range(6): open(f'f{i}', 'w').truncate(60 * 2**20); i == 5 and wait()",
-            "to disk",
-        ),
-        ("open('f', 'w').truncate(2**30)", "File too large"),
-        ("[threading.Thread(target=wait).start() for _ in range(80)]; wait()", "many threads"),
-    ],
-    ids=["many files", "many bytes", "one huge file", "many threads"],
-)
-def test_files_and_threads_are_limited(run, code, reason):
-    setup = "import threading, time\ndef wait(): time.sleep(1)"
-    ran = run(setup, f"if True: {code}" if code[0] == "[" else code, "x = 2")
+EXCESSES = {
+    "many files": ("for i in range(2100): open(f'f{i}', 'w').close()", "too much to disk"),
+    "many bytes": (
+        "for i in range(6): open(f'f{i}', 'w').truncate(60 * 2**20)",
+        "too much to disk",
+    ),
+    "one huge file": ("open('f', 'w').truncate(2**30)", "File too large"),
+    "many threads": ("for _ in range(80): threading.Timer(9, print).start()", "too many threads"),
+}
+
+
+@pytest.mark.parametrize(("code", "reason"), EXCESSES.values(), ids=EXCESSES)
+def test_the_statement_that_passes_a_limit_is_blamed_and_not_a_later_one(run, code, reason):
+    ran = run("import threading, time", code, "x = time.sleep(0.5) or 2")
     assert ran.observer.final == 2
-    assert reason in str(*ran.faults)
+    [fault] = ran.faults
+    assert fault.code == code
+    assert reason in str(fault)
+
+
+def test_a_process_killed_from_outside_costs_nothing(run):
+    killed = []
+
+    def kill_once(work):
+        if not killed:
+            killed.append(int(work.value("pid")))
+            os.kill(killed[0], signal.SIGKILL)
+        return work.value("x")
+
+    ran = run("import os\npid, x = os.getpid(), 2", ask=kill_once)
+    assert ran.observer.final == 2
+    assert not ran.faults
 
 
 @pytest.mark.parametrize(
@@ -95,7 +108,6 @@ def test_checks_see_the_value_at_that_moment_and_a_rerun_starts_afresh(run):
 
 @pytest.mark.parametrize("hang", ["while True: pass", C_HANG], ids=["python", "c"])
 def test_a_function_that_always_hangs_costs_one_full_time_out(run, hang):
-    began = time.monotonic()
     ran = run(
         f"def f(n):\n    {hang}",
         "grader.check('f')",
@@ -103,8 +115,9 @@ def test_a_function_that_always_hangs_costs_one_full_time_out(run, hang):
         step=1,
     )
     assert {reply.status for reply in ran.observer.final} == {"timeout"}
+    assert f"line 2 (`{hang}`)" in ran.observer.final[0].message
+    # With a full time-out for each input that is tried, it would be 6.
     assert ran.observer.spent < 4
-    assert time.monotonic() - began < 50, "one time-out for each input"
 
 
 def test_a_function_that_hangs_on_one_input_answers_the_rest_and_the_line_is_named(run):
@@ -126,6 +139,7 @@ def test_a_function_that_kills_the_process_costs_only_itself(run, body):
     )
     [called], x = ran.observer.final
     assert (called.status, x) == ("error", 2)
+    assert f"line 3 (`{body}`)" in called.message
 
 
 def test_answers_are_still_read_once_the_submission_has_used_up_its_time(run):

@@ -2,6 +2,8 @@
 
 import pytest
 
+from autograder.sandbox.confined.preload import REHEARSAL
+
 HABITS = {
     "timed cell": "%%time\nx = 2",
     "timed line": "%time x = 2",
@@ -27,6 +29,9 @@ HABITS = {
     "lambdify": "import sympy as sp\na = sp.Symbol('a')\nx = sp.lambdify(a, a + 1)(1)",
     "dataclass": "import dataclasses, pickle\n@dataclasses.dataclass\nclass A:\n  v: int\n"
     "x = pickle.loads(pickle.dumps(A(2))).v",
+    "script path": "import os\nx = int(open(os.path.dirname(__file__) + '/two').read())",
+    "timed value": "x = %time 1 + 1",
+    "the template's rehearsal": REHEARSAL,
     "own files": "import shutil, tempfile, os\nos.mkdir('d')\nshutil.copy2('two', 'd/t')\n"
     "os.rename('d/t', 't')\ntempfile.TemporaryFile().close()\nx = int(open('t').read())",
     "pandas": "import pandas as pd\nx = pd.read_csv('two', header=None).iloc[0, 0]",

@@ -14,7 +14,7 @@ import traceback
 from pathlib import Path
 from typing import NoReturn
 
-# Collections during the imports free nothing, and cost a fifth of the warm-up.
+# Collections during the imports free nothing, and slow the warm-up.
 gc.disable()
 
 from autograder.sandbox import scratch  # noqa: E402
@@ -54,8 +54,9 @@ def main(folder: Path, requests: socket.socket, user: int | None) -> None:
                 if not asked:
                     return
                 leash, channel, board = descriptors
+                held = [lifeline, nowhere, requests.fileno(), leash, *children]
                 # A child is not reaped until its leash is let go, so its id stays its own.
-                children[leash] = pid = os.fork() or _child(shell, walls, channel, board)
+                children[leash] = pid = os.fork() or _child(shell, walls, channel, board, held)
                 os.close(channel)
                 os.close(board)
                 selector.register(leash, selectors.EVENT_READ)
@@ -65,11 +66,10 @@ def main(folder: Path, requests: socket.socket, user: int | None) -> None:
             _end(pid)
 
 
-def _child(shell: Shell, walls: Walls, channel: int, board: int) -> NoReturn:
+def _child(shell: Shell, walls: Walls, channel: int, board: int, held: list[int]) -> NoReturn:
     try:
-        low, high = sorted((channel, board))
-        for first, last in ((3, low), (low + 1, high), (high + 1, os.sysconf("SC_OPEN_MAX"))):
-            os.closerange(first, last)
+        for descriptor in held:
+            os.close(descriptor)
         gc.enable()
         session.serve(shell, walls, channel, board)
     finally:

@@ -7,7 +7,7 @@ import traceback
 
 from autograder.sandbox.confined.readable import SECRET
 from autograder.sandbox.confined.shell import filename
-from autograder.sandbox.faults import Fault, Stop
+from autograder.sandbox.faults import Fault, Stop, quoted
 from autograder.sandbox.protocol import clip
 
 _MISSING = re.compile(r"No module named '(\w{1,60})'")
@@ -27,8 +27,8 @@ def describe(error: BaseException) -> str:
 def fault_at(cell: int, line: int, stop: Stop) -> Fault:
     missing = _MISSING.search(stop.reason)
     package = missing[1] if missing and missing[1] not in (*SECRET, _COLAB) else ""
-    code = linecache.getline(filename(cell), line).strip().replace("`", "'")
-    return Fault(Stop(stop.status, clip(stop.reason)), cell, line, clip(code, 80), package)
+    code = quoted("".join(linecache.getlines(filename(cell))), line)
+    return Fault(Stop(stop.status, clip(stop.reason)), cell, line, code, package)
 
 
 def innermost(error: BaseException) -> tuple[int, int] | None:

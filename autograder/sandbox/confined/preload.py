@@ -24,9 +24,32 @@ LIBRARIES = (
 
 REHEARSAL = """\
 %matplotlib inline
+import io
 import numpy as np
+import pandas as pd
+import sympy as sp
+from scipy import linalg, optimize, stats
+
+table = pd.read_csv(io.StringIO("a,b,c\\n1,2.5,x\\n3,1.5,y"))
+print(table, table[["a", "b"]].to_numpy(), table[table.c == "x"].b.mean())
+square = np.eye(2) + np.random.default_rng(0).random()
+print(np.median(square), np.unique(square), linalg.solve(square, square), stats.norm.cdf(square))
+optimize.minimize(lambda point: point @ point, np.ones(2))
+
+k, m = sp.symbols("k m", integer=True, positive=True)
+p, q = sp.symbols("p q", positive=True)
+r = sp.Symbol("r", real=True)
+A, u, v = sp.MatrixSymbol("A", k, m), sp.MatrixSymbol("u", k, 1), sp.MatrixSymbol("v", m, 1)
+matrix = (A.T * A * p - sp.Identity(m) / 3).inv() * (v + A.T * u) / q**2
+scalar = sp.Trace((u + A * v).T * u) / (3 * p) - k * sp.log(sp.pi * q) + 0.5 * (v.T * v)[0, 0]
+curve = sp.exp(-r * p) / sp.sqrt(q + r**2) + sp.Rational(1, 3)
+print(matrix, scalar, sp.Trace(u.T * A * v).diff(v), sp.simplify(curve.diff(r).subs(r, 1)))
+print(sp.solve(p * r - q, r), sp.factor(sp.expand((p - r) ** 2)), sp.Matrix([[p, 1], [1, q]]).inv())
 """
-"""Ordinary work, of no assignment, that makes the libraries do their lazy imports."""
+"""Arbitrary work that makes the libraries do their late imports and fill their dispatch tables.
+
+A student could read it from memory, so it must resemble no answer.
+"""
 
 
 def load() -> None:

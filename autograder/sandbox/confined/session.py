@@ -2,9 +2,9 @@
 
 import ast
 import contextlib
+import faulthandler
 import functools
 import os
-import pickle
 import signal
 import sys
 import tempfile
@@ -12,41 +12,26 @@ import threading
 import traceback
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, TypeVar
-
-import msgspec
+from typing import NoReturn, TypeVar
 
 from autograder.answers.namespace import Namespace
 from autograder.answers.work import Failure, Reply
-from autograder.sandbox import faults, protocol
+from autograder.sandbox import faults, protocol, scratch
+from autograder.sandbox.board import Board
 from autograder.sandbox.confined import plots, preload
 from autograder.sandbox.confined.blame import Blame, describe, fault_at, innermost
+from autograder.sandbox.confined.channel import Channel
 from autograder.sandbox.confined.shell import Grader, Output, Shell
 from autograder.sandbox.confined.walls import Walls
 from autograder.sandbox.faults import Fault, Stop
-from autograder.sandbox.limits import OUTPUT_CHARACTERS, TIMEOUTS_PER_BATCH
-from autograder.sandbox.protocol import Ask, Board, Position, Start, clip
+from autograder.sandbox.limits import OUTPUT_CHARACTERS, THREADS, TIMEOUTS_PER_BATCH
+from autograder.sandbox.protocol import EXITS, Ask, Position, Start, clip
 
 T = TypeVar("T")
 
 
 class Overtime(BaseException):
     """No `Exception`, so that neither the student's handlers nor ours swallow it."""
-
-
-class Channel:
-    def __init__(self, descriptor: int) -> None:
-        self._descriptor = descriptor
-        self._incoming = os.fdopen(descriptor, "rb")
-
-    def send(self, report: protocol.Report, raw: bytes | bytearray = b"") -> None:
-        data = memoryview(protocol.frame(msgspec.msgpack.encode(report), raw))
-        while data:
-            data = data[os.write(self._descriptor, data) :]
-
-    def receive(self) -> Any:
-        size, _ = protocol.HEADER.unpack(self._incoming.read(protocol.HEADER.size))
-        return pickle.loads(self._incoming.read(size))
 
 
 def serve(shell: Shell, walls: Walls, descriptor: int, board: int) -> None:
@@ -68,7 +53,9 @@ def rehearse(shell: Shell, source: str) -> None:
     before = dict(shell.variables)
     with contextlib.redirect_stdout(Output()):
         for statement in shell.parse(0, source):
-            shell.execute(0, statement, last=False)
+            # A newer library may dislike a line, which only costs time.
+            with contextlib.suppress(Exception):
+                shell.execute(0, statement, last=False)
     shell.variables.clear()
     shell.variables.update(before)
 
@@ -101,6 +88,11 @@ class Session:
         self._after_cell = plots.set_up(start.plots, self._deliver)
         Grader.checking = self._checking
         signal.signal(signal.SIGUSR1, self._interrupt)
+        # These leave the student's line on the board even when Python itself is stuck or dying.
+        faulthandler.enable(board.descriptor, all_threads=False)
+        faulthandler.register(signal.SIGUSR2, board.descriptor, all_threads=False)
+        self._folder = Path.cwd()
+        shell.variables["__file__"] = str(self._folder / "submission.py")
         preload.seed()
 
     def run(self) -> None:
@@ -145,7 +137,7 @@ class Session:
             self._step(action)
         except MemoryError:
             # Whatever filled the memory may still be there, and would fail every later statement.
-            os._exit(protocol.EXIT_OUT_OF_MEMORY)
+            os._exit(EXITS[faults.OUT_OF_MEMORY])
         except Overtime:
             return fault_at(cell, line, faults.OUT_OF_TIME)
         except BaseException as error:
@@ -163,8 +155,25 @@ class Session:
             return action()
         finally:
             self._running = 0
+            if self._start.careful:
+                self._own_up()
+
+    def _own_up(self) -> None:
+        if scratch.overfull(self._folder, self._start.files):
+            os._exit(EXITS[faults.TOO_MANY_FILES])
+        if threading.active_count() > THREADS:
+            os._exit(EXITS[faults.TOO_MANY_THREADS])
+
+    def _out_of_memory(self, message: str) -> NoReturn:
+        """Of a function's error only the message is left, which quotes the line."""
+        for cell, source in self._start.cells.items():
+            for line, code in enumerate(source.split("\n"), 1):
+                if message.endswith(f"`{code.strip()}`."):
+                    self._board.note_line(cell, line)
+        os._exit(EXITS[faults.OUT_OF_MEMORY])
 
     def _interrupt(self, *_: object) -> None:
+        self._board.forget_line()
         if self._running and self._running == self._board.overdue():
             self._running = 0
             raise Overtime
@@ -195,8 +204,9 @@ class Session:
                     for reply in replies
                     if isinstance(reply, Failure) and reply.status == "error"
                 ]
-                if any("MemoryError" in message for message in errors):
-                    os._exit(protocol.EXIT_OUT_OF_MEMORY)
+                for message in errors:
+                    if "MemoryError" in message:
+                        self._out_of_memory(message)
                 causes = [*map(self._blame.behind_call, errors), self._blame.spoiled.get(ask.name)]
                 packed, raw = protocol.pack(replies)
                 defined = ask.name in self._shell.variables

@@ -25,6 +25,7 @@ _IDLE_MAGICS = "pip conda mamba micromamba uv cd matplotlib config load_ext relo
 _IDLE_CELL_MAGICS = "timeit bash sh script html HTML javascript js latex markdown svg"
 # The body of such a cell is ordinary code, and gets run a statement at a time like any other.
 _WRAPPER = re.compile(r"\A(\s*)%%(time|capture|prun)\b.*")
+_TIMED_LINE = re.compile(r"^([ \t]*)%time +(?=\w)", re.MULTILINE)
 
 
 def filename(cell: int) -> str:
@@ -93,15 +94,14 @@ class Shell:
 
     def parse(self, cell: int, source: str) -> list[ast.stmt]:
         name = filename(cell)
-        source = _WRAPPER.sub(r"\1", source)
+        linecache.cache[name] = (0, None, source.splitlines(keepends=True), name)
         try:
             tree = ast.parse(source, name)
         except SyntaxError:
+            source = _TIMED_LINE.sub(r"\1", _WRAPPER.sub(r"\1", source))
             # IPython drops blank lines from the top, which would shift the line numbers.
             blank = source[: len(source) - len(source.lstrip())].count("\n")
-            linecache.cache[name] = (0, None, source.splitlines(keepends=True), name)
             tree = ast.parse("\n" * blank + self._transform(source), name)
-        linecache.cache[name] = (0, None, source.splitlines(keepends=True), name)
         return [part for statement in tree.body for part in _split_imports(statement)]
 
     def execute(self, cell: int, statement: ast.stmt, *, last: bool) -> None:

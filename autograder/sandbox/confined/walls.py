@@ -74,10 +74,6 @@ class Walls:
             # If the machine itself runs out of memory, this is the process to lose.
             with contextlib.suppress(OSError):
                 Path("/proc/self/oom_score_adj").write_bytes(b"1000")
-        if not _LINUX:
-            ceilings[resource.RLIMIT_NPROC] = 0
-        elif self._user is not None:
-            ceilings[resource.RLIMIT_NPROC] = 2 * limits.THREADS
         for kind, ceiling in ceilings.items():
             hard = resource.getrlimit(kind)[1]
             ceiling = ceiling if hard == resource.RLIM_INFINITY else min(ceiling, hard)
@@ -95,6 +91,9 @@ class Walls:
         if self._filter:
             with self._unless_another_user():
                 self._filter.load(self._libc)
+                return
+        # Without the filter, this is what stops new processes. On Linux it stops threads too.
+        resource.setrlimit(resource.RLIMIT_NPROC, (0, 0))
 
     def prove(self) -> None:
         """Try the walls in a child of our own, so that a system that ignores them is refused."""
@@ -102,8 +101,9 @@ class Walls:
         private.touch(0o600)
         (packages := self._folder / "no-packages").mkdir()
         forbidden: dict[str, Callable[[], object]] = {"read a private file": private.read_bytes}
-        if self._user is None and _LINUX:
-            forbidden["open a socket"] = lambda: socket.socket(type=socket.SOCK_DGRAM)
+        if self._user is None:
+            forbidden["use the network"] = lambda: socket.create_server(("127.0.0.1", 0))
+            forbidden["signal another"] = lambda: os.kill(self._template, 0)
         reading, writing = os.pipe()
         if (pid := os.fork()) == 0:
             try:
