@@ -169,11 +169,11 @@ def _whiten(v: Array, sizes: Indices, alpha: float, structure: str) -> Array:
         return v
     starts = sizes.cumsum() - sizes
     if structure == "ar1":
-        white: Array = (v - alpha * np.roll(v, 1, axis=-1)) / math.sqrt(1 - alpha**2)
+        white: Array = v - alpha * np.roll(v, 1, axis=-1)
+        white /= math.sqrt(1 - alpha**2)
         white[..., starts] = v[..., starts]
         return white
     # R has the eigenvalue 1 + (m - 1) alpha along a group's mean and 1 - alpha across it.
     shrink = (1 - np.sqrt((1 - alpha) / (1 + (sizes - 1) * alpha))) / sizes
-    white = v - np.repeat(np.add.reduceat(v, starts, axis=-1) * shrink, sizes, axis=-1)
-    white /= math.sqrt(1 - alpha)
-    return white
+    shift: Array = np.repeat(np.add.reduceat(v, starts, axis=-1) * shrink, sizes, axis=-1)
+    return (v - shift) / math.sqrt(1 - alpha)

@@ -69,6 +69,9 @@ def maximise(objective: Objective, start: Array) -> Optimum:
                     break
                 return Optimum(point + step, value, inverse(R))
             previous = decrement
+            # On an orthonormal design the parameters are of order 1. A far longer step can gain
+            # likelihood and still land on a plateau from which there is no way back.
+            step *= min(1.0, max(3.0, np.abs(point).max()) / np.abs(step).max())
             for _ in range(MAX_HALVINGS):
                 state = objective(point + step)
                 if _finite(state) and state[0] >= value - 1e-12 * (1 + abs(value)):

@@ -73,6 +73,16 @@ def test_huge_counts_fit(size, X, eta, rng):
         assert (np.abs(result.coef - truth) < 4 * result.stderr).all()
 
 
+def test_negative_binomial_recovers_from_a_poisson_start_ruled_by_one_count():
+    for seed in range(40):
+        rng = np.random.default_rng(seed)
+        X = ref.with_intercept(rng.standard_cauchy((150, 4)))
+        y = rng.poisson(np.exp(np.clip(X @ rng.normal(size=5), -30, 12)) * rng.gamma(2, 0.5, 150))
+        fit = ref.negative_binomial(X, y)
+        score = X.T @ ((y - fit.fitted) / (1 + fit.alpha * fit.fitted))
+        assert_allclose(score * fit.stderr, 0, atol=1e-6)
+
+
 def test_negative_binomial_fits_exactly_when_there_is_overdispersion(rng):
     for y in rng.poisson(5, size=(40, 300)):
         if y.var() <= y.mean():
