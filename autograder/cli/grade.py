@@ -54,14 +54,20 @@ def grade(
 
     errors = Console(stderr=True, highlight=False)
     columns = [*Progress.get_default_columns(), MofNCompleteColumn()]
-    with Progress(*columns, console=errors, transient=True, disable=not errors.is_terminal) as bar:
+    # No thread of its own: the workers are forked while the bar is showing.
+    bar = Progress(
+        *columns, console=errors, transient=True, auto_refresh=False, disable=not errors.is_terminal
+    )
+    with bar:
         task = bar.add_task("Grading", total=None)
         run = grade_downloads(
             *(course, name, paths or []),
             roster=roster,
             workers=jobs,
             timeout=timeout,
-            progress=lambda done, total: bar.update(task, completed=done, total=total),
+            progress=lambda done, total: bar.update(
+                task, completed=done, total=total, refresh=True
+            ),
         )
     with open_gradebook(course) as book:
         everyone = standings(book, name)

@@ -6,13 +6,10 @@ import statistics
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from datetime import UTC, datetime
 from typing import NamedTuple
 
-import yaml
-
-from autograder.errors import LinmodError
 from autograder.submissions.archives import Member, is_zip
+from autograder.submissions.gradescope import METADATA, read_metadata
 from autograder.submissions.notebooks import SUFFIXES
 from autograder.submissions.roster import Person
 from autograder.submissions.submission import Submission
@@ -23,22 +20,9 @@ _MOODLE = re.compile(
 )
 _GRADESCOPE = re.compile(r"(?P<above>(?:[^/]*/)*?)(?P<folder>submission_\d+)/(?P<file>.*)")
 _WORK = (*SUFFIXES, ".zip")
-_METADATA = "submission_metadata.yml"
-_MOST_METADATA = 200 * 2**20
 _ANONYMOUS = re.compile(r"(LATE_)?anon_([A-Za-z0-9]{5})_(?:(\d+)_|(?=(?:text|link)\.html$))(.+)")
 _IDS = re.compile(r"(?=(_LATE)?_(\d+)_(?:(\d{3,})_|(?=(?:text|link)\.html$))(.+))")
 _DATE = re.compile(r"_(20\d\d[01]\d[0-3]\d_\d{4}(\d\d)?|[0-3]?\d_[0-3]?\d_20\d\d|20\d\d_20\d\d)_$")
-
-
-class _TextLoader(yaml.composer.Composer, yaml.CBaseLoader):
-    """Keeps values as text, since YAML reads the id 00123 as octal.
-
-    libyaml parses, for speed. Python builds the tree, as the C builder crashes on deep nesting.
-    """
-
-    def __init__(self, stream: bytes) -> None:
-        yaml.CBaseLoader.__init__(self, stream)
-        yaml.composer.Composer.__init__(self)
 
 
 class _CanvasName(NamedTuple):
@@ -135,10 +119,10 @@ def _gradescope(root: str, members: Sequence[Member]) -> Iterator[Submission]:
             inner = replace(member, path=match["file"] or "/")
             grouped[match["above"]][match["folder"]].append(inner)
     for metadata in members:
-        above = metadata.path.removesuffix(_METADATA)
+        above = metadata.path.removesuffix(METADATA)
         if above == metadata.path or above not in grouped:
             continue
-        details = _read_metadata(f"{root}/{metadata.path}", metadata)
+        details = read_metadata(f"{root}/{metadata.path}", metadata)
         for folder, files in grouped[above].items():
             people, created = details.get(folder, ([], None))
             for person in people or [Person("gradescope", folder)]:
@@ -150,36 +134,3 @@ def _gradescope(root: str, members: Sequence[Member]) -> Iterator[Submission]:
                     upload=folder,
                     submitted=created,
                 )
-
-
-def _read_metadata(name: str, member: Member) -> dict[str, tuple[list[Person], datetime | None]]:
-    if member.size > _MOST_METADATA:
-        raise LinmodError(f"{name} is larger than {_MOST_METADATA // 2**20} MB")
-    details = {}
-    try:
-        for folder, entry in yaml.load(member.read(), _TextLoader).items():
-            people = []
-            for number, who in enumerate(entry[":submitters"], 1):
-                sid, email = (_scalar(who.get(key, "")) for key in (":sid", ":email"))
-                id = sid or email or f"{folder}.{number}"
-                aliases = (email,) if email else ()
-                people.append(Person("gradescope", id, _scalar(who.get(":name", "")), aliases))
-            created = None
-            if written := _scalar(entry.get(":created_at", "")):
-                created = datetime.fromisoformat(re.sub(r" (?=Z$|[+-][\d:]+$)", "", written))
-                created = created.replace(tzinfo=created.tzinfo or UTC)
-            details[folder] = people, created
-    except (
-        yaml.YAMLError,
-        RecursionError,
-        AttributeError,
-        KeyError,
-        TypeError,
-        ValueError,
-    ) as error:
-        raise LinmodError(f"{name} is not Gradescope's list of submissions ({error!r})") from None
-    return details
-
-
-def _scalar(text: str) -> str:
-    return "" if text in ("~", "null") else text.strip()

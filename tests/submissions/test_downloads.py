@@ -82,7 +82,8 @@ submission_900001:
   - :name: Bo Sample
     :sid:
     :email: bo@example.edu
-  :created_at: 2026-10-05 21:05:00.000000000 Z
+  :results: {tests: [{name: a, tags: [x]}], at: &1 2026-10-05 14:05:00.000000000 -07:00}
+  :created_at: *1
 """
 
 
