@@ -17,7 +17,7 @@ def extend(book: Gradebook, assignment: str, student: str, by: int | datetime) -
     days, until = (by, None) if isinstance(by, int) else (0, by.isoformat())
     if until and assignment not in book.course.due:
         raise LinmodError(f"{SETTINGS} gives {assignment} no due date to extend: use --days")
-    change = f"extended until {until}" if until else f"extended by {days} days"
+    change = f"extended until {until}" if until else f"days of extension: {days}"
     _set(book, assignment, student, change, extra_days=days, due=until)
 
 
@@ -37,7 +37,7 @@ def set_days_late(book: Gradebook, assignment: str, student: str, days: int) -> 
             "UPDATE attempts SET days_late = ?, days_late_from = ? WHERE id = ?",
             *(days, due and due.isoformat(), as_uploaded(current[0], tries).id),
         )
-        book.log(assignment, f"recorded as {days} days late", student)
+        book.log(assignment, f"days late: {days}", student)
 
 
 def choose_attempt(book: Gradebook, assignment: str, student: str, number: int) -> None:

@@ -1,6 +1,11 @@
 """Bytes as Jupyter, Notepad and Excel save them."""
 
+import logging
+
 from bs4.dammit import UnicodeDammit
+
+# It warns of undecodable characters in an empty file.
+logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
 
 
 def decode(data: bytes) -> tuple[str, str]:
