@@ -23,6 +23,8 @@ REWRITES = [
         # Brackets stretch to the tallest thing in their group, so a matrix needs its own.
         (r"\\begin\{[pbBvV]matrix\}", r"{\g<0>"),
         (r"\\end\{[pbBvV]matrix\}", r"\g<0>}"),
+        (r"\\[lr]?Vert(?![a-zA-Z])", r"\\|"),
+        (r"\\[lr]?vert(?![a-zA-Z])", "|"),
         (r"\\arg(?![a-zA-Z])", r"\\operatorname{arg}"),
         (r"\\sim(?![a-zA-Z])", "\u223c"),
         (r"\\nonumber|\\label\{[^{}]*\}", ""),

@@ -24,7 +24,7 @@ from autograder.gradebook import (
 from autograder.pages.markup import phrase
 from autograder.pages.outputs import attempt_outputs, gathered
 from autograder.review.desk import alias, gradebook, posted, render
-from autograder.review.figures import figures
+from autograder.review.figures import figures, model_figures
 
 MAX_COMMENT = 20_000
 COMMENTS_OFFERED = 50
@@ -99,9 +99,7 @@ def answer(assignment: str, question: str) -> dict[str, Any]:
             outputs=outputs,
             figures=url_for(".drawn", assignment=assignment, attempt=place.attempt),
         )
-        # Equal code may draw different figures, and equal words may show different pictures.
-        comparable = found.sure and not (found.blank or plot or "attachment:" in found.text)
-        twins = [other for other in places if comparable and _alike(place, other)]
+        twins = [other for other in places if not place.blank and _alike(place, other)]
         return _mark(standing, question) | {
             "html": html,
             "name": standing.name or standing.student,
@@ -150,6 +148,11 @@ def save_item(assignment: str, question: str) -> list[dict[str, Any]]:
 @routes.get("/figures/<int:attempt>")
 def drawn(assignment: str, attempt: int) -> dict[str, list[str]]:
     return figures(current_app.config["COURSE"], assignment, attempt)
+
+
+@routes.get("/mark/<question>/model")
+def model(assignment: str, question: str) -> dict[str, list[str]]:
+    return {"model": model_figures(current_app.config["COURSE"], assignment, question)}
 
 
 def _is_plot(assignment: str, question: str) -> bool:

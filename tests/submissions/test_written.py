@@ -127,7 +127,7 @@ def test_a_short_comment_in_other_code_leaves_a_blank_sure():
     assert find_answers(HANDOUT, notebook({3: [Cell("code", "# solve\nw = 1")]}))["why"].blank
 
 
-@settings(derandomize=True, max_examples=300, deadline=None)
+@settings(max_examples=300)
 @given(st.integers(0, 11), st.integers(0, 11), st.sets(st.integers(0, 11), max_size=2))
 def test_moving_and_deleting_cells_never_loses_an_answer_silently(source, target, deleted):
     answers = {WHY: [md(SENTENCE)], SO: [md("So it is.")]}

@@ -46,6 +46,7 @@ function showNames(shown) {
   $("#names").ariaPressed = shown;
 }
 
+$("#problem").onclick = () => getSelection().isCollapsed && complain("");
 showNames(sessionStorage.names === "true");
 $("#names").onclick = () => showNames(sessionStorage.names !== "true");
 addEventListener("keydown", (event) => {

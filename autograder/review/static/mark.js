@@ -24,6 +24,7 @@ async function act(action) {
     complain(error.message);
   }
   actions.length = 0;
+  comment.readOnly = false;
   document.body.ariaBusy = false;
 }
 
@@ -198,6 +199,12 @@ const keys = {
 };
 for (let digit = 1; digit <= 9; digit++) keys[digit] = () => toggle(digit - 1);
 
+function press(key) {
+  // Until the next answer is on show, a typed comment would go to the wrong student.
+  if (["Enter", "ArrowRight", "ArrowLeft", "w"].includes(key)) comment.readOnly = true;
+  act(keys[key]);
+}
+
 addEventListener("keydown", (event) => {
   if (!answer) return;
   if (event.target === comment && (event.key === "Escape" || (event.key === "Enter" && !event.shiftKey))) {
@@ -207,7 +214,7 @@ addEventListener("keydown", (event) => {
   // Enter still works a link or button that was reached with Tab.
   if (!isShortcut(event) || (event.key === "Enter" && event.target.closest("a, button, summary"))) return;
   const shifted = event.shiftKey && /^Digit([1-9])$/.exec(event.code);
-  if (keys[event.key]) act(keys[event.key]);
+  if (keys[event.key]) press(event.key);
   else if (shifted) act(() => reuse(shifted[1] - 1));
   else if (event.key === "c") comment.focus();
   else return;
@@ -216,7 +223,7 @@ addEventListener("keydown", (event) => {
 
 addEventListener("click", (event) => {
   const control = event.target.closest("button, summary, #together");
-  if (control?.dataset.key) act(keys[control.dataset.key]);
+  if (control?.dataset.key) press(control.dataset.key);
   if (event.detail && !editor.open) control?.blur();
 });
 addEventListener("beforeunload", (event) => {
@@ -230,6 +237,7 @@ comment.oninput = () => {
   typingTimer = setTimeout(() => act(saveComment), 700);
 };
 
+if ($("#model")) drawFigures($("#model"), "model");
 act(async () => {
   queue = await ask("queue");
   if (!queue.length) throw new Error("There is no answer to mark yet.");
