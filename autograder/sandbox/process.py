@@ -18,7 +18,7 @@ from autograder.sandbox.board import Board
 from autograder.sandbox.faults import Stop
 from autograder.sandbox.limits import THREADS
 from autograder.sandbox.protocol import Ask, Garbled, Report, Start
-from autograder.sandbox.template import Template, TemplateGone
+from autograder.sandbox.template import GONE, SandboxFailed, Template
 
 TICK = 0.05
 STARVED = 1 / 50
@@ -75,12 +75,9 @@ class Process:
     def begin(self) -> None:
         try:
             self.send(self._start)
-            ready, _ = self.receive()
+            self.receive()
         except Died as death:
-            raise RuntimeError(f"The confined process {death.stop.reason} as it began.") from None
-        assert isinstance(ready, protocol.Ready)
-        if ready.problem:
-            raise RuntimeError(ready.problem)
+            raise SandboxFailed(f"The confined process {death.stop.reason} as it began.") from None
 
     def send(self, order: Start | Ask | None) -> None:
         data = memoryview(protocol.frame(pickle.dumps(order)))
@@ -98,7 +95,10 @@ class Process:
         message, raw = protocol.HEADER.unpack(self._read(protocol.HEADER.size))
         if message > protocol.MESSAGE_BYTES or raw > protocol.RAW_BYTES:
             raise Garbled
-        return protocol.decode(self._read(message)), self._read(raw)
+        report = protocol.decode(self._read(message))
+        if isinstance(report, protocol.Broken):
+            raise SandboxFailed(report.problem)
+        return report, self._read(raw)
 
     def close(self) -> None:
         with self._held:
@@ -128,7 +128,7 @@ class Process:
     def _from_template(self) -> int:
         data = self._leash.recv(4, socket.MSG_WAITALL)
         if len(data) < 4:
-            raise TemplateGone
+            raise SandboxFailed(GONE)
         return int.from_bytes(data, signed=True)
 
     def _end(self) -> int:
@@ -136,7 +136,7 @@ class Process:
             try:
                 self._leash.send(b"k")
             except OSError as error:
-                raise TemplateGone from error
+                raise SandboxFailed(GONE) from error
             self._exit_code = self._from_template()
         return self._exit_code
 

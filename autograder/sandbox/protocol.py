@@ -97,9 +97,13 @@ Packed: TypeAlias = Numbers | Text | Described | Items
 
 
 class Ready(_Message):
-    """Sent before any of the student's code runs, so this one is true."""
+    """The walls are up, and the student's code is about to run."""
 
-    problem: str
+
+class Broken(_Message):
+    """Our own confined code failed. Forging this gains nothing: the marks wait for the staff."""
+
+    problem: Phrase
 
 
 class Checking(_Message):
@@ -124,12 +128,12 @@ class Finished(_Message):
     output_cut: bool
 
 
-Report: TypeAlias = Ready | Checking | Answer | Picture | Finished
+Report: TypeAlias = Ready | Broken | Checking | Answer | Picture | Finished
 _reports = msgspec.msgpack.Decoder(Report)
 
 
-class Garbled(Exception):
-    """A report that our own confined side would never send."""
+class Garbled(BaseException):
+    """A report that our own code would never send. It must pass through the marking code."""
 
 
 def frame(message: bytes, raw: bytes | bytearray = b"") -> bytes:

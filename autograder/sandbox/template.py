@@ -15,10 +15,11 @@ from autograder.errors import LinmodError
 from autograder.sandbox import scratch
 
 _ONE_THREAD = ("OPENBLAS", "OMP", "MKL")
+GONE = "The template process has died."
 
 
-class TemplateGone(Exception):
-    """The template has died, which no student's code can bring about."""
+class SandboxFailed(Exception):
+    """Our fault or the machine's, and not the student's."""
 
 
 class Template:
@@ -74,7 +75,7 @@ class Template:
         try:
             socket.send_fds(self._requests, [b"f"], descriptors)
         except OSError as error:
-            raise TemplateGone from error
+            raise SandboxFailed(GONE) from error
 
     def close(self) -> None:
         if self._problem is None:

@@ -8,8 +8,10 @@ from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
 from autograder.answers.work import Failure, Opaque
+from autograder.errors import LinmodError
 from autograder.sandbox import protocol
 from autograder.sandbox.protocol import Answer, Garbled, Items, Numbers
+from autograder.sandbox.template import SandboxFailed
 
 plains = st.recursive(
     arrays.arrays(np.float64, arrays.array_shapes(min_dims=0, min_side=0, max_side=3))
@@ -91,3 +93,8 @@ def test_false_progress_buys_no_time(run):
     lie = "for step in range(10**9): board.note(step, (step, 1))"
     ran = run(INSIDE, lie, step=0.2, total=0.3)
     assert ran.observer.final.status == "timeout"
+
+
+def test_an_order_that_the_confined_side_cannot_read_is_our_failure(run):
+    with pytest.raises(SandboxFailed, match="autograder"):
+        run("f = print\ngrader.check('f')", ask=lambda work: work.call("f", [[LinmodError()]]))

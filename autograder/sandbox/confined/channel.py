@@ -1,12 +1,16 @@
 """The confined end of the connection to the trusted side."""
 
+import contextlib
 import os
 import pickle
+import traceback
+from collections.abc import Iterator
 from typing import Any
 
 import msgspec
 
 from autograder.sandbox import protocol
+from autograder.sandbox.faults import OUT_OF_MEMORY
 
 
 class Channel:
@@ -18,6 +22,19 @@ class Channel:
         data = memoryview(protocol.frame(msgspec.msgpack.encode(report), raw))
         while data:
             data = data[os.write(self._descriptor, data) :]
+
+    @contextlib.contextmanager
+    def owning_failures(self) -> Iterator[None]:
+        """An exception in our own code ends the run as our fault, not as the student's."""
+        try:
+            yield
+        except MemoryError:
+            os._exit(protocol.EXITS[OUT_OF_MEMORY])
+        except Exception:
+            try:
+                self.send(protocol.Broken(protocol.clip(traceback.format_exc()[-500:])))
+            finally:
+                os._exit(1)
 
     def receive(self) -> Any:
         if not (header := self._incoming.read(protocol.HEADER.size)):

@@ -9,7 +9,6 @@ import signal
 import sys
 import tempfile
 import threading
-import traceback
 from collections.abc import Callable
 from pathlib import Path
 from typing import NoReturn, TypeVar
@@ -36,16 +35,13 @@ class Overtime(BaseException):
 
 def serve(shell: Shell, walls: Walls, descriptor: int, board: int) -> None:
     channel = Channel(descriptor)
-    start: Start = channel.receive()
-    try:
+    with channel.owning_failures():
+        start: Start = channel.receive()
         walls.enclose(start.packages, start.limits.memory)
         _lay_out(start)
         session = Session(shell, start, channel, Board(board))
-    except Exception:
-        channel.send(protocol.Ready(traceback.format_exc()))
-        return
-    channel.send(protocol.Ready(""))
-    session.run()
+        channel.send(protocol.Ready())
+        session.run()
 
 
 def rehearse(shell: Shell, source: str) -> None:
@@ -182,10 +178,11 @@ class Session:
         if self._answering or threading.current_thread() is not threading.main_thread():
             return
         statement, self._running = self._running, 0
-        step, _ = self._board.progress()
-        self._channel.send(protocol.Checking(clip(name)))
-        self._answer()
-        self._board.note(step, self._position)
+        with self._channel.owning_failures():
+            step, _ = self._board.progress()
+            self._channel.send(protocol.Checking(clip(name)))
+            self._answer()
+            self._board.note(step, self._position)
         self._running = statement
 
     def _deliver(self, png: bytes) -> None:
