@@ -93,6 +93,7 @@ def answer(assignment: str, question: str) -> dict[str, Any]:
         html = render(
             "answer.html",
             answer=found,
+            handout=load_handout(assignment),
             own=gathered(outputs, found.cells),
             plot=plot,
             cells=attempt_cells(book, place.attempt) if whole else None,

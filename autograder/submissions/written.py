@@ -15,10 +15,12 @@ from typing import NamedTuple
 from autograder.catalog import Handout, HandoutCell
 from autograder.cells import Cell
 
-PLACEHOLDER = re.compile(r"[*_]*Your answer here\.?[*_]*")
+PLACEHOLDER = re.compile(r"[*_]{0,3}Your answer here\.?[*_]{0,3}")
 # What Jupytext and nbconvert put between cells when they write a .py file.
 CELL_MARKER = re.compile(r"(%%|In\[[\d ]*\]:)")
-DRAWING = re.compile(r"\b(plt|sns|ax\w*)(\[.*\])?\.\w+\(|\.plot\b")
+DRAWING = re.compile(r"\b(plt|sns|ax\w*)(\[.{0,20}\])?\.\w+\(|\.plot\b")
+MAX_LINES = 100_000
+"""A longer notebook is not searched, and is left to a person."""
 WORDS_IN_A_REMARK = 15
 """A run of comments that is longer than this may be a written answer in the wrong place."""
 
@@ -72,6 +74,8 @@ class _Layout:
 def find_answers(handout: Handout, cells: Sequence[Cell]) -> dict[str, Found]:
     """The answer to each question that a person marks."""
     layout = _layout(tuple(handout.cells))
+    if sum(cell.source.count("\n") for cell in cells) > MAX_LINES:
+        return dict.fromkeys(layout.questions, Found((), "", sure=False, blank=False))
     stretches = _stretches(layout, cells)
     landmarks = [stretch.landmark for stretch in stretches] + [layout.size]
     prompts = {question.prompt for question in layout.questions.values()}
@@ -126,7 +130,7 @@ def _is_marker(line: _Line) -> bool:
 
 
 def _keys(source: str) -> list[str]:
-    return [key for line in source.splitlines() if (key := _key(line))]
+    return [key for line in source.split("\n") if (key := _key(line))]
 
 
 @lru_cache(maxsize=32)
@@ -176,7 +180,7 @@ def _stretches(layout: _Layout, cells: Sequence[Cell]) -> list[_Stretch]:
             for key in _keys(cell.source):
                 unseen[key] -= 1
             continue
-        for text in cell.source.splitlines():
+        for text in cell.source.replace("\r", "").split("\n"):
             key = _key(text)
             landmark = layout.by_first_line.get(key)
             # An earlier line of our code, such as an import, is often typed again in an answer.

@@ -62,9 +62,9 @@ def test_a_named_mistake_is_counted_and_is_no_unexplained_group(reports):
 
 
 def test_shared_ids_and_rare_wrong_answers_are_leads(reports):
-    assert "dee, eli: these notebooks give the same id, 4" in reports[1].get_text()
+    assert "dee; eli: these notebooks give the same id, 4" in reports[1].get_text()
     ((shared, students, _),) = rows(reports[1], "Leads for a person to look at")
-    assert (shared, students) == ("1", "<i>bo, ada")
+    assert (shared, students) == ("1", "<i>bo; ada")
 
 
 def test_leads_rank_by_how_much_is_shared_and_skip_common_answers_and_choices():

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from autograder.cells import Cell
-from autograder.submissions.written import find_answers
+from autograder.submissions.written import MAX_LINES, find_answers
 
 
 @dataclass(frozen=True)
@@ -114,6 +114,7 @@ def test_a_plot_keeps_all_its_code_even_an_import_repeated_from_above():
         ("why", [*notebook(), md(SENTENCE)]),
         ("why", notebook({3: [Cell("code", f"w = 1\n# {SENTENCE * 5}")]})),
         ("why", [Cell("code", "w = 1")]),
+        ("why", notebook({WHY: [md("\n" * (MAX_LINES + 1))]})),
         ("so", notebook({WHY: [], SO: [md(SENTENCE), md("So it is.")]})),
         ("path", [*notebook(), Cell("code", "plt.plot(w)")]),
     ],

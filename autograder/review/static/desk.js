@@ -34,7 +34,7 @@ export async function drawFigures(holder, url) {
       if (images.length) place.replaceChildren(...images);
     }
     if (holder.querySelector("[data-cells] img")) note.remove();
-    else note.textContent = "The code drew no figure here.";
+    else note.textContent = "No figure came from this code when the notebook was run again.";
   } catch (error) {
     note.textContent = `The figures could not be drawn. ${error.message}`;
   }

@@ -45,7 +45,7 @@ async function show(index, all = false) {
   $("#position").textContent = `${at + 1} of ${queue.length}`;
   $("#answer").innerHTML = answer.html;
   $("#answer").scrollTop = 0;
-  $("#answer .found")?.scrollIntoView({ block: "center" });
+  ($("#answer .found") ?? $("#answer .added"))?.scrollIntoView({ block: "center" });
   comment.value = answer.comment;
   const twins = Object.keys(answer.revisions).length - 1;
   $("#twins").hidden = !twins;
