@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 import sympy as sp
+from sympy.matrices.expressions.matexpr import MatrixElement
 
 from .work import Point
 
@@ -55,6 +56,11 @@ def _value(node: Any, point: Point) -> Any:
         return np.eye(int(_value(node.rows, point)))
     if isinstance(node, sp.MatrixBase):
         return np.array([_value(entry, point) for entry in node]).reshape(node.shape)
+    if isinstance(node, MatrixElement):
+        matrix, *position = (_value(argument, point) for argument in node.args)
+        return matrix[tuple(map(int, position))]
+    if isinstance(node, sp.Sum) and not node.has(sp.oo):
+        return _series(node.function, node.limits, point)
     if function := _ELEMENTWISE.get(type(node)) or _OF_A_MATRIX.get(type(node)):
         return function(_value(node.args[0], point))
     return _by_substitution(node, point)
@@ -66,14 +72,27 @@ def _sum(terms: list[Any]) -> Any:
     return sum(terms)
 
 
+def _series(term: Any, limits: Any, point: Point) -> Any:
+    if not limits:
+        return _value(term, point)
+    *inner, (index, first, last) = limits
+    steps = range(int(_value(first, point)), int(_value(last, point)) + 1)
+    return sum(_series(term, inner, {**point, _name(index): step}) for step in steps)
+
+
+def _name(symbol: Any) -> str:
+    """SymPy gives the indices of nested sums one name, and tells them apart by number."""
+    return f"_{symbol.dummy_index}" if isinstance(symbol, sp.Dummy) else str(symbol.name)
+
+
 def _times(left: Any, right: Any) -> Any:
     return left @ right if np.size(left) > 1 and np.size(right) > 1 else left * right
 
 
 def _symbol(symbol: Any, point: Point) -> Any:
-    name = str(symbol.name)
+    name = _name(symbol)
     if name not in point:
-        known = ", ".join(f"`{name}`" for name in point)
+        known = ", ".join(f"`{name}`" for name in point if not name.startswith("_"))
         raise FormulaError(f"It contains the symbol `{name}`. Write it in terms of {known}.")
     if np.ndim(point[name]) and not isinstance(symbol, sp.MatrixSymbol):
         raise FormulaError(f"Its `{name}` is a plain symbol. Use the notebook's `MatrixSymbol`.")
@@ -85,7 +104,7 @@ def _by_substitution(node: Any, point: Point) -> Any:
         raise FormulaError("It still holds an integral. Work the integral out.")
     if node.has(sp.Derivative):
         node = node.doit()
-    sizes = {size for size in node.atoms(sp.Symbol) if isinstance(point.get(size.name), int)}
+    sizes = {size for size in node.atoms(sp.Symbol) if isinstance(point.get(_name(size)), int)}
     values = {}
     for symbol in node.free_symbols | sizes:
         value = _symbol(symbol, point)

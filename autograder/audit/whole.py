@@ -11,12 +11,14 @@ from autograder.audit.rehearsal import Rehearsal, rehearse
 from autograder.catalog import Paper, load_solution, solved_cells
 from autograder.catalog.checks import in_checks
 from autograder.catalog.places import ROOT, solution_path
+from autograder.demo.students import simulate
 from autograder.errors import LinmodError
 from autograder.grading import Job, grade_all
 from autograder.questions.personal import flaw
 from autograder.release.folders import Files, student_folder
 
 LEAST_MISTAKES = 10
+SIMULATED = 12
 
 
 def vetted_student_folder(paper: Paper) -> Files:
@@ -87,11 +89,12 @@ def _free_marks(rehearsal: Rehearsal) -> Iterator[str]:
 
 
 def _confined_faults(paper: Paper) -> Iterator[str]:
-    """Grades the solution and the untouched stub as `linmod grade` does."""
-    jobs = [Job("solution", solved_cells(paper), {}), Job("stub", paper.handout.cells, {})]
-    for key, result in grade_all(paper, jobs, workers=1):
-        wanted = ("blank",) if key == "stub" else ("correct", "unmarked")
+    """Grades the solution, the untouched stub and a simulated class as `linmod grade` does."""
+    jobs = [Job("the solution", solved_cells(paper)), Job("the stub", paper.handout.cells)]
+    jobs += [Job("a simulated student", each.cells) for each in simulate(paper, SIMULATED)]
+    allowed = {"the solution": {"correct", "unmarked"}, "the stub": {"blank"}}
+    for who, result in grade_all(paper, jobs, workers=1):
         for question in result.questions:
-            if question.status not in wanted:
+            if question.status not in allowed.get(who, {question.status} - {"grader_error"}):
                 got = f"{question.status} for `{question.name}`"
-                yield f"graded confined, the {key} gets {got}: {question.feedback}"
+                yield f"graded confined, {who} gets {got}: {question.feedback}"

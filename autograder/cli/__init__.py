@@ -1,6 +1,7 @@
 """The `linmod` command. Each command imports what it needs when it runs, so `--help` is instant."""
 
 import importlib
+import io
 import pkgutil
 import sys
 
@@ -20,6 +21,9 @@ for module in pkgutil.iter_modules(__path__):
 
 
 def main() -> None:
+    # A terminal that cannot show a student's name is no reason to stop.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
     try:
         app(prog_name="linmod")
     except LinmodError as error:

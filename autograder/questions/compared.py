@@ -154,6 +154,9 @@ class Compared(Step):
         got = self.reduce(raw, scheme)
         used = scheme.key.used(got)
         right, answer = used <= 1, self.shown(sitting.work, raw)
+        # Also for a right answer: requests that came only after wrong ones would tell the
+        # student's code, in a loop of guesses, when it had hit on the right one.
+        carried, causes = (right, []) if nothing_came else self._carry(sitting, scheme, got)
         if right.all():
             lead, worst = self.lead(raw, scheme), float(used.max())
             return Verdict(
@@ -161,7 +164,6 @@ class Compared(Step):
             )
 
         right &= ~constant(raw)
-        carried, causes = (right, []) if nothing_came else self._carry(sitting, scheme, got)
         gained = (carried & ~right & ~constant(raw)).any()
         right = right | carried if gained else right
         notes = [carried_note(causes)] if gained and causes else []

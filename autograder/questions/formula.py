@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -32,7 +33,14 @@ class Formula(Compared):
         return work.evaluate(self.name, [trial.inputs for trial in trials])
 
     def lend(self, sitting: Sitting, lead: Any) -> Callable[[Inputs], Any]:
-        return lambda inputs: lambda **moved: self.relay(sitting, lead, {**inputs, **moved})
+        names = self.scheme(None).trials[0].inputs
+
+        def at(inputs: Inputs, /, **moved: Any) -> Any:
+            # A later question's inputs may hold more than symbols: `my`, or a function's arguments.
+            point = {name: value for name, value in inputs.items() if name in names} | moved
+            return self.relay(sitting, lead, {name: _builtin(point[name]) for name in point})
+
+        return lambda inputs: partial(at, inputs)
 
     def publish(self, my: Numbers | None) -> dict[str, Any]:
         return self.publish_examples(self._points("published", PUBLISHED_POINTS))[1]

@@ -235,3 +235,18 @@ def test_personal_answers_are_judged_by_the_id_and_the_table():
     assert (
         marks(OWN, draw_table(OWN, 2), student_id="ada", **work)["square"].status == "grader_error"
     )
+
+
+def test_the_requests_do_not_tell_a_right_guess_from_a_wrong_one():
+    def requests(guess):
+        asked = []
+
+        class Listening(Namespace):
+            def value(self, name):
+                asked.append(name)
+                return super().value(name)
+
+        Marker(QUIZ, Table()).check("sd", Listening({"sd": guess}))
+        return asked
+
+    assert requests(7.3**0.5) == requests(1.5)
