@@ -3,6 +3,7 @@
 import copy
 import inspect
 import linecache
+import sys
 import traceback
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -49,7 +50,7 @@ class Namespace:
     def show(self, name: str) -> str:
         value = self.variables.get(name, "")
         try:
-            return (_source(value) if inspect.isfunction(value) else str(value))[:MAX_SHOWN]
+            return _text(value)[:MAX_SHOWN]
         except (Exception, SystemExit):
             return ""
 
@@ -82,6 +83,13 @@ class Namespace:
 
 def _unanswered(name: str) -> Failure:
     return Failure("blank", f"`{name}` is not answered yet: replace its `...` with your work.")
+
+
+def _text(value: object) -> str:
+    if type(value).__module__.startswith("sympy."):
+        # Sorting the terms is most of the cost of `str`.
+        return str(sys.modules["sympy"].sstr(value, order="none"))
+    return _source(value) if inspect.isfunction(value) else str(value)
 
 
 def _source(function: Any) -> str:

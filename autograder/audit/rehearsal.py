@@ -51,6 +51,10 @@ class _Work(Namespace):
             return [attempt(by_name, stand_in.recipe, point) for point in points]
         return super().evaluate(name, points)
 
+    def show(self, name: str) -> str:
+        """Nobody reads a mutant, and printing a formula takes longer than marking it."""
+        return ""
+
 
 @dataclass
 class Take:

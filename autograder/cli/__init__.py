@@ -2,6 +2,7 @@
 
 import importlib
 import io
+import os
 import pkgutil
 import sys
 
@@ -21,6 +22,8 @@ for module in pkgutil.iter_modules(__path__):
 
 
 def main() -> None:
+    # The matrices are tiny and the work is spread over processes: BLAS's threads only spin.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # A terminal that cannot show a student's name is no reason to stop.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
