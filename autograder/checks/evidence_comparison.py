@@ -1,0 +1,563 @@
+"""Comparing models by their evidence."""
+
+import random
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+from numpy.linalg import det, slogdet, solve
+from numpy.random import Generator
+
+import linmod_ref as ref
+from autograder.questions import (
+    LOG,
+    Array,
+    Assignment,
+    Choice,
+    Derivation,
+    Formula,
+    Function,
+    Mistake,
+    Number,
+    Plot,
+    Tolerance,
+    Written,
+)
+
+Evidence = Callable[..., Any]
+
+X_HAND = np.array([[1.0], [2.0]])
+Y_HAND = np.array([1.0, 3.0])
+X = np.array([[1.0, 2.0], [3.0, 1.0], [2.0, 4.0]])
+Y = np.array([5.0, 8.0, 11.0])
+WILD = np.array([5.0, -8.0, 1.0])
+COLUMN = X[:, 0]
+Y_SIM = np.array(
+    [-0.25, -0.32, -0.17, -0.57, 0.61, 0.56, 0.3, 0.69, 0.68, 0.59, 1.09, 0.88, 0.99, 0.99, 1.41]
+)
+
+FROM_LOGS = Tolerance(relative=0.01, typed=True)
+"""For a probability, which may be worked from log evidences rounded to two decimals."""
+
+
+def covariance(X: Array, noise_var: float, prior_var: float) -> Array:
+    return prior_var * X @ X.T + noise_var * np.eye(len(X))
+
+
+def log_density(C: Array, y: Array, constant: float = 1, log_det: float = 1) -> float:
+    """The normal log-density, with weights on two of its terms."""
+    y = y.ravel()
+    terms = constant * len(y) * np.log(2 * np.pi) + log_det * slogdet(C)[1] + y @ solve(C, y)
+    return float(-terms / 2)
+
+
+def reweighted(X: Array, y: Array, s: float, t: float, /, **weights: float) -> float:
+    return log_density(covariance(X, s, t), y, **weights)
+
+
+def by_hand(**weights: float) -> float:
+    return reweighted(X_HAND, Y_HAND, 0.5, 2, **weights)
+
+
+def by_determinant(X: Array, y: Array, s: float, t: float) -> Any:
+    return reweighted(X, y, s, t, log_det=0) - np.log(det(covariance(X, s, t))) / 2
+
+
+def both(y: Array, evidence: Evidence = ref.log_evidence, first_var: float = 0.01) -> Array:
+    return np.array([evidence(X, y, noise_var, 100.0) for noise_var in (first_var, 1.0)])
+
+
+def tie(u: Array, evidence: Evidence = ref.log_evidence, first_var: float = 0.01) -> Any:
+    """The log Bayes factor at y = c u is linear in the square of c."""
+    at_0, at_10 = (np.diff(both(c * u, evidence, first_var))[0] for c in (0, 10))
+    return 10 * np.sqrt(at_0 / (at_0 - at_10))
+
+
+def mine(my: Any, evidence: Evidence = ref.log_evidence) -> Array:
+    return np.array([evidence(my.x[:, None], my.y, each, my.prior_var) for each in my.noise_vars])
+
+
+def first_wins(log_evidences: Array, prior: float = 0.5) -> float:
+    return float(ref.model_probabilities(log_evidences, [prior, 1 - prior])[0])
+
+
+def polynomials(score: Evidence, noise_var: float = 0.0625) -> Array:
+    designs = [np.vander(np.linspace(-1, 1, 15), k + 1, increasing=True) for k in (1, 5)]
+    return np.array([score(design, Y_SIM, noise_var, 100.0) for design in designs])
+
+
+def best_fit(X: Array, y: Array, noise_var: float, prior_var: float) -> float:
+    return ref.log_likelihood(X, y, ref.least_squares(X, y), noise_var)
+
+
+def occam_plus(extra: Callable[[Array, Array, float], Any]) -> Evidence:
+    """A mistake that adds `extra(m, S, prior_var)` to the log Occam factor."""
+
+    def terms(X: Array, y: Array, s: float, t: float) -> tuple[float, float]:
+        fit, occam = ref.evidence_terms(X, y, s, t)
+        return fit, occam + extra(*ref.posterior(X, y, s, t), t)
+
+    return terms
+
+
+def personal(rng: random.Random) -> dict[str, object]:
+    return {
+        "x": rng.sample([-2, -1, 1, 2, 3], 2),
+        "y": [rng.randint(-2, 4) for _ in range(2)],
+        "prior_var": rng.randint(2, 4),
+        "noise_vars": [rng.choice([0.25, 0.5]), rng.choice([2, 3])],
+        "prior_m1": rng.choice([0.2, 0.25, 0.75, 0.8]),
+    }
+
+
+def regression(rng: Generator, n: int, d: int, shared: float = 0, size: float = 2) -> list[Any]:
+    design = rng.normal(size=(n, d)) + shared * rng.normal(size=(n, 1))
+    return [design, rng.normal(1, size, size=n), rng.uniform(0.2, 0.6), rng.uniform(2.5, 5)]
+
+
+def precise(rng: Generator) -> list[Any]:
+    design = rng.normal(size=(130, 2))
+    return [design, design @ rng.normal(size=2) + rng.normal(0, 0.03, size=130), 0.001, 2.0]
+
+
+def contest(rng: Generator, k: int, level: float) -> list[Array]:
+    return [rng.normal(level, 1.5, size=k), rng.dirichlet(np.full(k, 3))]
+
+
+def symbols(rng: Generator) -> dict[str, Any]:
+    n, d = rng.integers(4, 7), rng.integers(2, 4)
+    matrices = {"X": rng.normal(size=(n, d)), "y": rng.normal(size=(n, 1))}
+    return matrices | {"sigma": rng.uniform(1.3, 2), "tau": rng.uniform(0.3, 0.7), "n": n, "d": d}
+
+
+NO_CONSTANT = "The normalising constant, the one with pi in it, was dropped. Keep every constant."
+NO_DETERMINANT = "The determinant's term is missing. It is what makes a wide model pay."
+WHOLE_DETERMINANT = "The determinant counts double. In the density it stands under a square root."
+SWAPPED = "The two variances have changed places. Which of them passes through the inputs?"
+SD_FOR_VARIANCE = "0.1 was used as the noise variance of M1. It is the standard deviation."
+EQUAL_PRIORS = "The models were taken to be equally probable beforehand. Use their priors."
+OTHER_MODEL = "This is the probability of M2. The question asks about M1."
+
+REGRESSIONS = {
+    "more rows than columns": lambda rng: regression(rng, 9, 3),
+    "more columns than rows": lambda rng: regression(rng, 3, 5),
+    "one column": lambda rng: regression(rng, 5, 1),
+    "correlated columns": lambda rng: regression(rng, 8, 4, shared=3),
+}
+EXAMPLE = {
+    "X": np.array([[1.0, -2], [1, 1], [2, 3]]),
+    "y": np.array([0.0, 2, 6]),
+    "noise_var": 0.4,
+    "prior_var": 3.0,
+}
+
+
+def noise_levels(name: str, y: Array) -> Number:
+    return Number(
+        name,
+        1,
+        lambda: both(y),
+        tolerance=LOG,
+        follows=lambda log_evidence: both(y, log_evidence),
+        mistakes=[Mistake("sd for variance", lambda: both(y, first_var=0.1), SD_FOR_VARIANCE)],
+    )
+
+
+def crossing(name: str, u: Array) -> Number:
+    return Number(
+        name,
+        1,
+        lambda: tie(u),
+        form="positive",
+        follows=lambda log_evidence: tie(u, log_evidence),
+        mistakes=[
+            Mistake("sd for variance", lambda: tie(u, first_var=0.1), SD_FOR_VARIANCE),
+            Mistake(
+                "square of the scale",
+                lambda: tie(u) ** 2,
+                "This is the square of the scale. The responses enter the exponent twice.",
+            ),
+        ],
+    )
+
+
+ASSIGNMENT = Assignment(
+    [
+        Derivation(
+            Number(
+                "C_hand",
+                1,
+                lambda: covariance(X_HAND, 0.5, 2),
+                form="covariance",
+                mistakes=[
+                    Mistake(
+                        "responses independent",
+                        lambda: np.diag(np.diag(covariance(X_HAND, 0.5, 2))),
+                        "The responses are independent only once w is known. Here both contain"
+                        " the same unknown w.",
+                    ),
+                    Mistake(
+                        "noise on every entry",
+                        lambda: covariance(X_HAND, 0, 2) + 0.5,
+                        "The noise was added to the covariance between the responses, but each"
+                        " has noise of its own.",
+                    ),
+                    Mistake("variances swapped", lambda: covariance(X_HAND, 2, 0.5), SWAPPED),
+                ],
+            ),
+            Number(
+                "log_ev_hand",
+                1.5,
+                lambda: ref.log_evidence(X_HAND, Y_HAND, 0.5, 2),
+                tolerance=LOG,
+                follows=lambda C_hand: log_density(C_hand, Y_HAND),
+                mistakes=[
+                    Mistake("no constant", lambda: by_hand(constant=0), NO_CONSTANT),
+                    Mistake(
+                        "constant of one dimension",
+                        lambda: by_hand(constant=0.5),
+                        "This has the constant of a normal density in one dimension, not two.",
+                    ),
+                    Mistake("no determinant", lambda: by_hand(log_det=0), NO_DETERMINANT),
+                    Mistake(
+                        "determinant not halved", lambda: by_hand(log_det=2), WHOLE_DETERMINANT
+                    ),
+                ],
+            ),
+        ),
+        Derivation(
+            Formula(
+                "marginal_cov",
+                1,
+                lambda X, sigma, tau: covariance(X, sigma**2, tau**2),
+                symbols=symbols,
+                mistakes=[
+                    Mistake(
+                        "standard deviations for variances",
+                        lambda X, sigma, tau: covariance(X, sigma, tau),
+                        "`sigma` and `tau` stand where variances belong.",
+                    ),
+                    Mistake(
+                        "variances swapped",
+                        lambda X, sigma, tau: covariance(X, tau**2, sigma**2),
+                        SWAPPED,
+                    ),
+                    Mistake(
+                        "wrong side",
+                        lambda X, sigma, tau: covariance(X.T, sigma**2, tau**2),
+                        "This has a row for each weight. It needs one for each response.",
+                    ),
+                ],
+            ),
+            Formula(
+                "log_marginal",
+                1.5,
+                lambda X, y, sigma, tau: ref.log_evidence(X, y[:, 0], sigma**2, tau**2),
+                symbols=symbols,
+                follows=lambda marginal_cov, y: log_density(marginal_cov(), y),
+                mistakes=[
+                    Mistake(
+                        "no constant",
+                        lambda X, y, sigma, tau: reweighted(X, y, sigma**2, tau**2, constant=0),
+                        NO_CONSTANT,
+                    ),
+                    Mistake(
+                        "d for n",
+                        lambda X, y, sigma, tau, n, d: reweighted(
+                            X, y, sigma**2, tau**2, constant=d / n
+                        ),
+                        "The constant counts the weights. This is a density of the responses.",
+                    ),
+                    Mistake(
+                        "determinant not halved",
+                        lambda X, y, sigma, tau: reweighted(X, y, sigma**2, tau**2, log_det=2),
+                        WHOLE_DETERMINANT,
+                    ),
+                ],
+            ),
+        ),
+        Function(
+            "log_evidence",
+            3,
+            ref.log_evidence,
+            examples=[
+                EXAMPLE,
+                EXAMPLE | {"y": np.array([90.0, -70, 40])},
+                EXAMPLE | {"X": np.ones((120, 1)), "y": np.full(120, 2.0), "noise_var": 0.001},
+            ],
+            cases=REGRESSIONS
+            | {
+                "an evidence too small for floating point": lambda rng: regression(
+                    rng, 8, 2, size=60
+                ),
+                "a determinant too small for floating point": precise,
+            },
+            mistakes=[
+                Mistake("no constant", partial(reweighted, constant=0), NO_CONSTANT),
+                Mistake("no determinant", partial(reweighted, log_det=0), NO_DETERMINANT),
+                Mistake(
+                    "determinant not halved", partial(reweighted, log_det=2), WHOLE_DETERMINANT
+                ),
+                Mistake(
+                    "variances swapped", lambda X, y, s, t: ref.log_evidence(X, y, t, s), SWAPPED
+                ),
+                Mistake(
+                    "variances squared",
+                    lambda X, y, s, t: ref.log_evidence(X, y, s**2, t**2),
+                    "The two arguments were squared, but they are variances already.",
+                ),
+                Mistake(
+                    "determinant underflows",
+                    by_determinant,
+                    "With many rows the determinant rounds to zero before its logarithm is taken.",
+                ),
+                Mistake(
+                    "density underflows",
+                    lambda X, y, s, t: np.log(np.exp(ref.log_evidence(X, y, s, t))),
+                    "For improbable responses the density rounds to zero before its logarithm is"
+                    " taken. Work with logarithms from the start.",
+                ),
+            ],
+        ),
+        Derivation(
+            Number(
+                "log_ev_m1",
+                1,
+                lambda: both(Y)[0],
+                tolerance=LOG,
+                follows=lambda log_evidence: both(Y, log_evidence)[0],
+                mistakes=[
+                    Mistake("sd for variance", lambda: both(Y, first_var=0.1)[0], SD_FOR_VARIANCE)
+                ],
+            ),
+            Number(
+                "log_ev_m2",
+                0.5,
+                lambda: both(Y)[1],
+                tolerance=LOG,
+                follows=lambda log_evidence: both(Y, log_evidence)[1],
+                mistakes=[
+                    Mistake(
+                        "prior sd for variance",
+                        lambda: ref.log_evidence(X, Y, 1, 10),
+                        "The prior's standard deviation was passed where its variance belongs.",
+                    )
+                ],
+            ),
+        ),
+        Derivation(
+            Number(
+                "log_bayes_factor",
+                1,
+                lambda: both(Y)[1] - both(Y)[0],
+                tolerance=LOG,
+                follows=lambda log_ev_m1, log_ev_m2: log_ev_m2 - log_ev_m1,
+                mistakes=[
+                    Mistake(
+                        "upside down",
+                        lambda: both(Y)[0] - both(Y)[1],
+                        "This is for M1 against M2. It should be positive when M2 is favoured.",
+                    ),
+                    Mistake(
+                        "ratio of logarithms",
+                        lambda: both(Y)[1] / both(Y)[0],
+                        "This is the ratio of the logarithms, not the logarithm of the ratio.",
+                    ),
+                ],
+            ),
+            Number(
+                "p_m1",
+                1,
+                lambda: first_wins(both(Y)),
+                form="probability",
+                tolerance=FROM_LOGS,
+                follows=lambda log_bayes_factor: first_wins(np.array([0, log_bayes_factor])),
+                mistakes=[
+                    Mistake("other model", lambda: 1 - first_wins(both(Y)), OTHER_MODEL),
+                    Mistake(
+                        "logarithms normalised",
+                        lambda: both(Y)[0] / both(Y).sum(),
+                        "The log evidences were scaled to add up to 1. Bayes' rule weighs the"
+                        " evidences themselves.",
+                    ),
+                ],
+            ),
+        ),
+        Derivation(
+            Number(
+                "my_log_evs",
+                1.5,
+                lambda my: mine(my),
+                tolerance=LOG,
+                follows=lambda my, log_evidence: mine(my, log_evidence),
+                mistakes=[
+                    Mistake(
+                        "no constant",
+                        lambda my: mine(my, partial(reweighted, constant=0)),
+                        NO_CONSTANT,
+                    ),
+                    Mistake(
+                        "determinant not halved",
+                        lambda my: mine(my, partial(reweighted, log_det=2)),
+                        WHOLE_DETERMINANT,
+                    ),
+                ],
+            ),
+            Number(
+                "my_p_m1",
+                1,
+                lambda my: first_wins(mine(my), my.prior_m1),
+                form="probability",
+                tolerance=FROM_LOGS,
+                follows=lambda my, my_log_evs: first_wins(my_log_evs, my.prior_m1),
+                mistakes=[
+                    Mistake("equal priors", lambda my: first_wins(mine(my)), EQUAL_PRIORS),
+                    Mistake(
+                        "other model", lambda my: 1 - first_wins(mine(my), my.prior_m1), OTHER_MODEL
+                    ),
+                    Mistake(
+                        "odds",
+                        lambda my: 1 / (1 / first_wins(mine(my), my.prior_m1) - 1),
+                        "These are the odds on M1. Turn them into a probability.",
+                    ),
+                ],
+            ),
+        ),
+        Function(
+            "model_probabilities",
+            2,
+            ref.model_probabilities,
+            form="probability",
+            examples=[
+                {"log_evidences": np.array([-3.0, -1, -2]), "priors": np.array([0.5, 0.2, 0.3])},
+                {"log_evidences": np.array([-900.0, -901]), "priors": np.array([0.4, 0.6])},
+            ],
+            cases={
+                "log evidences of moderate size": lambda rng: contest(rng, 4, -10),
+                "log evidences far below zero": lambda rng: contest(rng, 2, -5000),
+                "log evidences far above zero": lambda rng: contest(rng, 3, 2000),
+                "one model far behind the rest": lambda rng: [
+                    rng.normal([-20, -3000, -20, -20], 1.5),
+                    rng.dirichlet(np.full(4, 3)),
+                ],
+            },
+            mistakes=[
+                Mistake(
+                    "equal priors", lambda logs, priors: ref.model_probabilities(logs), EQUAL_PRIORS
+                ),
+                Mistake(
+                    "priors added to logarithms",
+                    lambda logs, priors: ref.model_probabilities(logs + priors),
+                    "The priors were added to the log evidences, but they are not logarithms.",
+                ),
+                Mistake(
+                    "exponentials out of range",
+                    lambda logs, priors: np.exp(logs) * priors / (np.exp(logs) @ priors),
+                    "The exponentials underflow or overflow. Only the differences between the log"
+                    " evidences matter.",
+                ),
+            ],
+        ),
+        Derivation(
+            noise_levels("log_evs_wild", 10 * WILD), noise_levels("log_evs_scaled", 100 * COLUMN)
+        ),
+        Derivation(crossing("tie_wild", WILD), crossing("tie_scaled", COLUMN)),
+        Choice(
+            "who_wins",
+            1,
+            right="cd",
+            wrong={
+                "a": "`y_scaled` has the larger sample variance, yet M1 wins there and loses on"
+                " `y_wild`. The direction of y matters as well as its size.",
+                "b": "A perfect fit can need weights that the prior finds absurd. Try a scale"
+                " beyond your `tie_scaled`.",
+                "e": "Each density integrates to 1. Which is the taller at the centre, the narrow"
+                " one or the wide one?",
+            },
+        ),
+        Function(
+            "evidence_terms",
+            3,
+            ref.evidence_terms,
+            form={"fit": "any", "log_occam": "any"},
+            examples=[EXAMPLE],
+            cases=REGRESSIONS,
+            follows=lambda log_evidence, X, y, noise_var, prior_var: (
+                (fit := ref.evidence_terms(X, y, noise_var, prior_var).fit),
+                log_evidence(X, y, noise_var, prior_var) - fit,
+            ),
+            mistakes=[
+                Mistake(
+                    "prior's exponent dropped",
+                    occam_plus(lambda m, S, t: m @ m / t / 2),
+                    "The prior density was taken at its own peak. Take it at the posterior mean.",
+                ),
+                Mistake(
+                    "precision for covariance",
+                    occam_plus(lambda m, S, t: -slogdet(S)[1]),
+                    "The posterior's determinant has the wrong sign. A tighter posterior should"
+                    " make the Occam factor smaller.",
+                ),
+                Mistake(
+                    "prior width counted once",
+                    occam_plus(lambda m, S, t: (len(m) - 1) * np.log(t) / 2),
+                    "The prior's width is counted once. It has that width along every weight.",
+                ),
+                Mistake(
+                    "fit at least squares",
+                    lambda X, y, s, t: (
+                        ref.log_likelihood(X, y, ref.min_norm(X, y), s),
+                        ref.evidence_terms(X, y, s, t).occam,
+                    ),
+                    "The fit is taken at the least-squares weights, not at the posterior mean.",
+                ),
+            ],
+        ),
+        Derivation(
+            Number(
+                "best_log_liks",
+                1,
+                lambda: polynomials(best_fit),
+                tolerance=LOG,
+                mistakes=[
+                    Mistake(
+                        "noise estimated",
+                        lambda: polynomials(
+                            lambda X, y, s, t: ref.log_likelihood(X, y, *ref.mle(X, y))
+                        ),
+                        "The noise variance was fitted as well. Keep it at its known value.",
+                    ),
+                    Mistake(
+                        "sd for variance",
+                        lambda: polynomials(best_fit, 0.25),
+                        "0.25 was used as the noise variance. It is the standard deviation.",
+                    ),
+                    Mistake(
+                        "variance for sd",
+                        lambda: polynomials(best_fit, 0.0625**2),
+                        "The noise variance was used as a standard deviation, which is what"
+                        " SciPy's `scale` expects.",
+                    ),
+                ],
+            ),
+            Number(
+                "poly_log_evs",
+                1,
+                lambda: polynomials(ref.log_evidence),
+                tolerance=LOG,
+                follows=lambda log_evidence: polynomials(log_evidence),
+                mistakes=[
+                    Mistake(
+                        "sd for variance",
+                        lambda: polynomials(ref.log_evidence, 0.25),
+                        "0.25 was used as the noise variance. It is the standard deviation.",
+                    )
+                ],
+            ),
+        ),
+        Plot("evidence_by_degree", 2),
+        Written("why_the_line", 4),
+    ],
+    personal=personal,
+)
