@@ -14,7 +14,7 @@ from autograder.grading.pool import in_workers
 from autograder.results import Result
 from autograder.sandbox.limits import Limits
 from autograder.sandbox.run import Sandbox
-from autograder.sandbox.template import shared_template
+from autograder.sandbox.template import SandboxFailed, shared_template
 
 if TYPE_CHECKING:
     from autograder.catalog import Paper
@@ -49,7 +49,14 @@ def grade_all(
 def render_figures(paper: Paper, job: Job[Key]) -> dict[int, list[bytes]]:
     """Run the submission again, confined, and return each cell's figures as PNG files."""
     with Sandbox.open(shared_template(), paper.files, Limits()) as sandbox:
-        return sandbox.run(job.cells, job.files, _Onlooker, draw=True).pictures
+        try:
+            run = sandbox.run(job.cells, job.files, _Onlooker, draw=True)
+        except SandboxFailed as error:
+            raise LinmodError(f"The grader failed to draw the figures. {error}") from error
+    # No figures would read as a student who drew none.
+    if run.abandoned:
+        raise LinmodError(f"The figures cannot be drawn: the notebook {run.abandoned.reason}.")
+    return run.pictures
 
 
 class _Onlooker:

@@ -90,6 +90,8 @@ def _grade(paper: Paper, sandbox: Sandbox, job: Job[Key]) -> Result:
         for each in paper.assignment.questions
     )
     notices = [str(fault) for fault in sorted(run.faults, key=lambda f: (f.cell, f.line))]
+    if run.abandoned:
+        notices.append(f"The notebook {run.abandoned.reason}, and could not be run to its end.")
     if run.output_cut:
         notices.append(f"The output was cut short after {OUTPUT_CHARACTERS:,} characters.")
     behind = [reading.fault for reading in run.observer.readings.values() if reading.fault]

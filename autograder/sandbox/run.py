@@ -97,7 +97,7 @@ class Sandbox:
             if lessons.until != END:
                 work.give_up(stop)
                 observer.finish(work)
-                return Run(observer, (), "", False, {})
+                return Run(observer, (), "", False, {}, stop)
             if crashes >= CRASHES or spent > 2 * self.limits.total:
                 lessons.until = min(position, (END[0] - 1, 0))
 

@@ -46,7 +46,7 @@ class Template:
                 stderr=subprocess.STDOUT,
                 pass_fds=[far.fileno()],
                 cwd=self.folder,
-                env=_environment(),
+                env=_environment() | {"TMPDIR": str(self.folder)},
                 # Out of reach of Ctrl-C, and with no terminal for a student to type into.
                 start_new_session=True,
             )
@@ -116,6 +116,7 @@ def _environment() -> dict[str, str]:
         "MATPLOTLIBRC": os.devnull,
         "MPLBACKEND": "agg",
         "OBJC_DISABLE_INITIALIZE_FORK_SAFETY": "YES",
+        "PYTHONBREAKPOINT": "0",
         "PYTHONHASHSEED": "0",
         "PYTHONPATH": os.pathsep.join(
             path for path in found_here if path not in site.getsitepackages()

@@ -46,6 +46,8 @@ class Run(Generic[Watching]):
     output: str
     output_cut: bool
     pictures: dict[int, list[bytes]]
+    abandoned: Stop | None = None
+    """Why no attempt reached the end, if none did."""
 
 
 @dataclass

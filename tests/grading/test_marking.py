@@ -3,6 +3,7 @@
 import pytest
 
 from autograder.cells import Cell
+from autograder.errors import LinmodError
 from autograder.grading import Job, grade_all, render_figures
 
 
@@ -183,3 +184,9 @@ def test_figures_belong_to_the_cell_that_drew_them(paper, notebook):
     cells = notebook()
     figures = render_figures(paper, Job("key", cells))
     assert [cells[index].question for index in figures] == ["ridge_path"]
+
+
+def test_figures_that_cannot_be_drawn_are_not_reported_as_none(paper):
+    sabotage = "import os\ntype(grader).checking.__self__._channel.send = lambda *_: os._exit(0)"
+    with pytest.raises(LinmodError, match="crashed Python"):
+        render_figures(paper, Job("key", [Cell("code", sabotage)]))

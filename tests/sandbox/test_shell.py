@@ -17,6 +17,7 @@ HABITS = {
     "change of folder": "%pwd\n%cd /content/drive/MyDrive\nx = int(open('two').read())",
     "colab": "from google.colab import drive\ndrive.mount('/content/drive')\nx = 2",
     "display": "from IPython.display import display, Markdown\ndisplay(Markdown('hi'), x)",
+    "a breakpoint left in": "breakpoint()",
     "help": "len?",
     "otter": "import otter\ngrader = otter.Notebook('hw.ipynb')\n"
     "grader.check_all()\ngrader.export()",

@@ -68,7 +68,7 @@ class Filter:
         for request in (termios.TCGETS, termios.FIOCLEX, termios.FIONCLEX, termios.FIONBIO):
             allow("ioctl", 1, whole, request)
 
-        with tempfile.TemporaryFile(dir=".") as file:
+        with tempfile.TemporaryFile() as file:
             rules.export_bpf(file)
             file.seek(0)
             code = file.read()
