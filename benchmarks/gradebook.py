@@ -71,7 +71,7 @@ def _write_moodle(students: list[Student], directory: Path) -> None:
             sheet.writerow([f"Participant {student.id}", student.name, student.id, "", 20, when])
 
 
-def _seconds(directory: Path, *arguments: str) -> str:
+def seconds(directory: Path, *arguments: str) -> str:
     start = time.perf_counter()
     command = [sys.executable, "-m", "autograder", *arguments, "--course", str(directory)]
     subprocess.run(command, check=True, capture_output=True)
@@ -87,10 +87,10 @@ def measure(quick: bool = False) -> Iterator[tuple[str, str, str]]:
                 build_course(course, count, moodle=lms == "moodle")
                 download, template = str(course / DOWNLOAD), str(course / TEMPLATE)
                 what = f"`linmod grade`, {lms.title()} download unchanged"
-                yield what, size, _seconds(course, "grade", NAME, download)
+                yield what, size, seconds(course, "grade", NAME, download)
                 export = ("export", NAME, "--out", str(course / "out.csv"), "--to")
                 if lms == "canvas":
-                    yield "`linmod export --to csv`", size, _seconds(course, *export, "csv")
-                    yield "`linmod excuse`", size, _seconds(course, "excuse", NAME, "40001")
-                seconds = _seconds(course, *export, lms, "--template", template)
-                yield f"`linmod export --to {lms}`", size, seconds
+                    yield "`linmod export --to csv`", size, seconds(course, *export, "csv")
+                    yield "`linmod excuse`", size, seconds(course, "excuse", NAME, "40001")
+                taken = seconds(course, *export, lms, "--template", template)
+                yield f"`linmod export --to {lms}`", size, taken

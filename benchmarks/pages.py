@@ -12,7 +12,7 @@ from playwright.sync_api import sync_playwright
 
 from autograder.catalog import load_assignment
 from autograder.gradebook import open_gradebook, save_mark, written_queue
-from benchmarks.gradebook import NAME, _seconds, build_course
+from benchmarks.gradebook import NAME, build_course, seconds
 
 ANSWERS = 20
 # From the key to the frame after the one that shows its effect, on the page's own clock.
@@ -38,7 +38,7 @@ def measure(quick: bool = False) -> Iterator[tuple[str, str, str]]:
 
 def _figures(course: Path) -> Iterator[tuple[str, str]]:
     for command, out in (("feedback", "feedback"), ("report", "report.html")):
-        yield f"`linmod {command}`", _seconds(course, command, NAME, "--out", str(course / out))
+        yield f"`linmod {command}`", seconds(course, command, NAME, "--out", str(course / out))
     question = next(each.name for each in load_assignment(NAME).questions if each.kind == "written")
     with open_gradebook(course) as book:
         revisions = {p.student: p.entry.revision for p in written_queue(book, NAME, question)}

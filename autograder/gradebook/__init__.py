@@ -26,7 +26,15 @@ from autograder.gradebook.marks import (
     used_comments,
 )
 from autograder.gradebook.rubric import Conflict, Item, add_item, edit_item, rubric_items
-from autograder.gradebook.standing import Hold, Mark, Standing, Written, standings, written_queue
+from autograder.gradebook.standing import (
+    Hold,
+    Mark,
+    Standing,
+    Written,
+    standings,
+    student_marks,
+    written_queue,
+)
 from autograder.gradebook.store import Change, Gradebook, Question, open_gradebook
 
 __all__ = [
@@ -57,6 +65,7 @@ __all__ = [
     "save_mark",
     "save_override",
     "standings",
+    "student_marks",
     "used_comments",
     "written_queue",
 ]

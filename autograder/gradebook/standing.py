@@ -94,7 +94,7 @@ def standings(book: Gradebook, assignment: str, student: str | None = None) -> l
     with book.transaction(write=False):
         questions = book.questions(assignment)
         fingerprint = book.value("SELECT fingerprint FROM assignments WHERE name = ?", assignment)
-        points = dict(book.run("SELECT id, points FROM rubric WHERE assignment = ?", assignment))
+        points = _item_points(book, assignment)
         entered = entries(book, assignment, student)
         handed_in: dict[str, list[Attempt]] = defaultdict(list)
         for attempt in list_attempts(book, assignment, student):
@@ -104,8 +104,7 @@ def standings(book: Gradebook, assignment: str, student: str | None = None) -> l
             if student not in (None, who.id):
                 continue
             current = next((a for a in handed_in[who.id] if a.id == who.attempt), None)
-            stored = book.value("SELECT result FROM attempts WHERE id = ?", who.attempt)
-            result = _RESULT.decode(stored) if stored else None
+            result = _result(book, who)
             marks = tuple(_marks(book, questions, points, entered, who, current, result))
             upload = current and as_uploaded(current, handed_in[who.id])
             days = days_late(book.course, assignment, who, upload) if upload else 0
@@ -137,6 +136,18 @@ def standings(book: Gradebook, assignment: str, student: str | None = None) -> l
         return found
 
 
+def student_marks(book: Gradebook, assignment: str, student: str) -> tuple[Mark, ...]:
+    """The `marks` of a standing, without the cost of matching the whole class to the roster."""
+    with book.transaction(write=False):
+        sql = "SELECT * FROM students WHERE assignment = ? AND id = ?"
+        (who,) = book.select(Student, sql, assignment, student)
+        handed_in = list_attempts(book, assignment, student)
+        current = next((a for a in handed_in if a.id == who.attempt), None)
+        questions, points = book.questions(assignment), _item_points(book, assignment)
+        entered = entries(book, assignment, student)
+        return tuple(_marks(book, questions, points, entered, who, current, _result(book, who)))
+
+
 def written_queue(book: Gradebook, assignment: str, question: str) -> list[Written]:
     """Every graded answer to one manual question, in order of id. It reads no result or text."""
     with book.transaction(write=False):
@@ -155,6 +166,15 @@ def written_queue(book: Gradebook, assignment: str, question: str) -> list[Writt
             Written(student, attempt, digest, bool(sure), bool(blank), stale, waiting, entry)
         )
     return queue
+
+
+def _item_points(book: Gradebook, assignment: str) -> dict[int, float]:
+    return dict(book.run("SELECT id, points FROM rubric WHERE assignment = ?", assignment))
+
+
+def _result(book: Gradebook, student: Student) -> Result | None:
+    stored = book.value("SELECT result FROM attempts WHERE id = ?", student.attempt)
+    return _RESULT.decode(stored) if stored else None
 
 
 def _is_stale(entry: Entry, attempt: int | None, now: str) -> bool:

@@ -9,15 +9,16 @@ from autograder.catalog import load_assignment, load_handout, load_solution
 from autograder.gradebook import (
     Gradebook,
     Item,
-    Standing,
     Written,
     add_item,
     attempt_answers,
     attempt_cells,
     edit_item,
+    list_attempts,
     rubric_items,
     save_mark,
     standings,
+    student_marks,
     used_comments,
     written_queue,
 )
@@ -68,12 +69,17 @@ def page(assignment: str, question: str) -> str:
 
 @routes.get("/mark/<question>/queue")
 def queue(assignment: str, question: str) -> list[dict[str, Any]]:
-    with gradebook() as book:
+    with gradebook() as book, book.transaction(write=False):
         places = written_queue(book, assignment, question)
+        names = {each.student: each.name for each in standings(book, assignment)}
     listed = [
-        {"student": p.student, "alias": alias(assignment, p.student), "waiting": p.waiting}
-        | {"blank": p.blank}
-        for p in places
+        {
+            "student": place.student,
+            "name": names[place.student] or place.student,
+            "alias": alias(assignment, place.student),
+            "waiting": place.waiting,
+        }
+        for place in places
     ]
     return sorted(listed, key=lambda place: str(place["alias"]))
 
@@ -85,9 +91,9 @@ def answer(assignment: str, question: str) -> dict[str, Any]:
         place = next((p for p in places if p.student == request.args["student"]), None) or abort(
             404
         )
-        (standing,) = standings(book, assignment, place.student)
+        attempts = {each.id: each for each in list_attempts(book, assignment, place.student)}
         found = attempt_answers(book, place.attempt)[question]
-        outputs = attempt_outputs(book, standing.attempt or abort(404))
+        outputs = attempt_outputs(book, attempts[place.attempt])
         plot = _is_plot(assignment, question)
         whole = not found.sure or "whole" in request.args
         html = render(
@@ -101,9 +107,8 @@ def answer(assignment: str, question: str) -> dict[str, Any]:
             figures=url_for(".drawn", assignment=assignment, attempt=place.attempt),
         )
         twins = [other for other in places if not place.blank and _alike(place, other)]
-        return _mark(standing, question) | {
+        return _mark(book, assignment, place.student, question) | {
             "html": html,
-            "name": standing.name or standing.student,
             "page": url_for(
                 "students.student", assignment=assignment, key=alias(assignment, place.student)
             ),
@@ -131,8 +136,7 @@ def save(assignment: str, question: str) -> dict[str, Any]:
             items=new.items,
             comment=new.comment.strip(),
         )
-        (standing,) = standings(book, assignment, new.student)
-    return _mark(standing, question) | {"revisions": revisions}
+        return _mark(book, assignment, new.student, question) | {"revisions": revisions}
 
 
 @routes.post("/mark/<question>/rubric")
@@ -171,8 +175,8 @@ def _alike(one: Written, other: Written) -> bool:
     return state(one) == state(other) and not overridden
 
 
-def _mark(standing: Standing, question: str) -> dict[str, Any]:
-    mark = next(mark for mark in standing.marks if mark.name == question)
+def _mark(book: Gradebook, assignment: str, student: str, question: str) -> dict[str, Any]:
+    mark = next(mark for mark in student_marks(book, assignment, student) if mark.name == question)
     return {
         "status": mark.status,
         "score": mark.score,

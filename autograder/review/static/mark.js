@@ -41,7 +41,7 @@ async function show(index, all = false) {
   history.replaceState(null, "", `#${queue[at].alias}`);
   $("#student").href = answer.page;
   $("#student .alias").textContent = `Student ${queue[at].alias.slice(0, 5)}`;
-  $("#student .name").textContent = answer.name;
+  $("#student .name").textContent = queue[at].name;
   $("#position").textContent = `${at + 1} of ${queue.length}`;
   $("#answer").innerHTML = answer.html;
   $("#answer").scrollTop = 0;
