@@ -106,13 +106,17 @@ def throughput(name: str, count: int, per_worker: int) -> Row:
     statuses = {each["status"] for student in graded.values() for each in student["questions"]}
     if len(graded) != count or statuses & {"grader_error", "timeout"}:
         raise RuntimeError(f"{name}: {len(graded)} of {count} graded, with {sorted(statuses)}")
-    if apart := {key: score for key, score in scores.items() if score != graded[key]["score"]}:
-        mine = {key: graded[key]["score"] for key in apart}
-        raise RuntimeError(f"{name}: Otter gave {apart}, and linmod gave {mine}")
+    apart = [key for key, score in scores.items() if score != graded[key]["score"]]
+    # After an error Otter drops the rest of the cell, and we drop only the statement.
+    if clean := {
+        key: (scores[key], graded[key]["score"]) for key in apart if not graded[key]["notices"]
+    }:
+        raise RuntimeError(f"{name}: Otter and linmod disagree on error-free work: {clean}")
     return (
         f"grade {name}",
         f"{count} submissions, {cores()} workers",
-        f"{ours:.1f} s; Otter {theirs:.0f} s (from {len(sample)}, scores equal);"
+        f"{ours:.1f} s; Otter {theirs:.0f} s (from {len(sample)}, of which"
+        f" {len(sample) - len(apart)} scored the same);"
         f" {theirs / ours:.0f} times as fast",
     )
 

@@ -18,8 +18,8 @@ def explained(
     if fault := reading.fault:
         if fault.package:
             feedback = (
-                f"This answer needs the package `{fault.package}`, which the grader lacks."
-                " It will be marked once the staff have installed it."
+                f"This answer needs the package `{fault.package}`, which the grader cannot import."
+                " It will be marked once the staff have seen to that."
             )
             return Verdict("grader_error", verdict.score, feedback)
         if verdict.status == "blank":

@@ -70,3 +70,8 @@ def test_unseeded_simulations_repeat(run):
     first, second = (run(code).observer.final.tolist() for _ in range(2))
     assert first == second
     assert len(set(first)) == 4
+
+
+def test_a_package_that_the_walls_break_counts_as_missing(run):
+    ran = run("from needy import x", ours={"needy/__init__.py": b"import os; os.fork()"})
+    assert [fault.package for fault in ran.faults] == ["needy"]

@@ -5,6 +5,8 @@ import linecache
 import re
 import traceback
 
+import msgspec
+
 from autograder.sandbox.confined.readable import SECRET
 from autograder.sandbox.confined.shell import filename
 from autograder.sandbox.faults import Fault, Stop, quoted
@@ -48,6 +50,9 @@ class Blame:
 
     def failed(self, statement: ast.stmt, fault: Fault) -> None:
         read, written, changed = _names(statement)
+        if "PermissionError" in fault.stop.reason and (package := _imported(statement)):
+            # It is installed, but needs something that the walls refuse: not the student's fault.
+            fault = msgspec.structs.replace(fault, package=package)
         inherited = self._behind(fault.stop.reason)
         if inherited is None and fault.stop.status == "error" and not fault.package:
             inherited = self._first(read)
@@ -83,6 +88,14 @@ class Blame:
 
     def _first(self, names: set[str]) -> Fault | None:
         return next((fault for name, fault in self.spoiled.items() if name in names), None)
+
+
+def _imported(statement: ast.stmt) -> str:
+    match statement:
+        case ast.Import(names=[ast.alias(name=module)]) | ast.ImportFrom(module=str(module)):
+            package = module.partition(".")[0]
+            return "" if package in SECRET else package[:60]
+    return ""
 
 
 def _names(statement: ast.stmt) -> tuple[set[str], set[str], set[str]]:
