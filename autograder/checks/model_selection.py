@@ -1,0 +1,561 @@
+"""Choosing a model: bias and variance, cross-validation, subsets, and the lasso against ridge."""
+
+from collections.abc import Callable, Iterator
+from itertools import combinations
+
+import numpy as np
+from numpy.random import Generator
+
+import linmod_ref as ref
+from autograder.checks._data import columns
+from autograder.questions import (
+    ITERATED,
+    Array,
+    Assignment,
+    Choice,
+    Derivation,
+    Formula,
+    Function,
+    Mistake,
+    Number,
+    Plot,
+    Written,
+)
+
+ONES, Y_HAND = np.ones((5, 1)), np.array([2.0, 4, 9, 5, 12])
+FOLDS_HAND = np.array([0.0, 0, 1, 1, 2])
+CORRELATIONS = np.array([3, -0.4, -1.2])
+X_TOY = np.array([[2.0, 1], [0, -1], [-2, -1], [0, 3]])
+Y_TOY = np.array([5.0, -1, -4, 6])
+LAM = 0.5
+
+Fit = Callable[[Array, Array], Array]
+
+
+def hitters() -> tuple[Array, Array]:
+    *records, salary = columns("model_selection", "hitters.csv").values()
+    return np.column_stack(records), np.log(salary)
+
+
+def salary_error(fit: Fit) -> float:
+    """Five-fold cross-validation, with each fold put on the scale of its training rows."""
+    X, y = hitters()
+    predicted = np.empty(len(y))
+    for fold in range(5):
+        out = np.arange(len(y)) % 5 == fold
+        scores, level = (X - X[~out].mean(axis=0)) / X[~out].std(axis=0), y[~out].mean()
+        predicted[out] = level + scores[out] @ fit(scores[~out], y[~out] - level)
+    return ref.mean_squared_error(y, predicted)
+
+
+def ridge_error(lam: float) -> float:
+    return salary_error(lambda X, y: ref.ridge_cholesky(X, y, len(y) * lam))
+
+
+def squared_errors(X: Array, y: Array, folds: Array, swapped: bool = False) -> Iterator[Array]:
+    for fold in np.unique(folds):
+        out = (folds == fold) != swapped
+        yield (y[out] - X[out] @ np.linalg.lstsq(X[~out], y[~out])[0]) ** 2
+
+
+def mean_of_folds(X: Array, y: Array, folds: Array) -> float:
+    return float(np.mean([each.mean() for each in squared_errors(X, y, folds)]))
+
+
+def in_sample(X: Array, y: Array) -> float:
+    return ref.ols(X, y).rss / len(y)
+
+
+def residuals(X: Array, y: Array, chosen: list[int], intercept: bool = True) -> Array:
+    design = np.column_stack([np.full(len(y), float(intercept)), X[:, chosen]])
+    return np.asarray(y - design @ np.linalg.lstsq(design, y)[0])
+
+
+def rss_through_origin(X: Array, y: Array, chosen: list[int]) -> float:
+    return float(np.sum(residuals(X, y, chosen, intercept=False) ** 2))
+
+
+def greedy(d: int, k: int, cost: Callable[[list[int], int], float]) -> list[int]:
+    chosen: list[int] = []
+    for _ in range(k):
+        chosen.append(min(set(range(d)) - set(chosen), key=lambda j: cost(chosen, j)))
+    return chosen
+
+
+def best_subset(X: Array, y: Array, k: int) -> list[int]:
+    return list(ref.best_subset(X, y, k).columns)
+
+
+def forward(X: Array, y: Array, k: int) -> list[int]:
+    return list(ref.forward_stepwise(X, y)[k].columns)
+
+
+def best_through_origin(X: Array, y: Array, k: int) -> list[int]:
+    subsets = map(list, combinations(range(X.shape[1]), k))
+    return min(subsets, key=lambda chosen: rss_through_origin(X, y, chosen))
+
+
+def forward_through_origin(X: Array, y: Array, k: int) -> list[int]:
+    return greedy(X.shape[1], k, lambda chosen, j: rss_through_origin(X, y, [*chosen, j]))
+
+
+def best_alone(X: Array, y: Array, k: int) -> list[int]:
+    return greedy(X.shape[1], k, lambda chosen, j: -abs(ref.correlation(X[:, j], y)))
+
+
+def not_refitted(X: Array, y: Array, k: int) -> list[int]:
+    return greedy(
+        X.shape[1], k, lambda chosen, j: -abs(ref.correlation(X[:, j], residuals(X, y, chosen)))
+    )
+
+
+def sweep(X: Array, y: Array, lam: float) -> Array:
+    w = np.zeros(X.shape[1])
+    for j, column in enumerate(X.T):
+        w[j] = ref.soft_threshold(column @ (y - X @ w), len(y) * lam) / (column @ column)
+    return w
+
+
+def loss_reached(w: Array, X: Array, y: Array, lam: float) -> float:
+    return float(np.mean((y - X @ w) ** 2) / 2 + lam * np.sum(np.abs(w)))
+
+
+def threshold_unscaled(X: Array, y: Array, lam: float) -> Array:
+    """Thresholding after dividing by a column's mean square multiplies its penalty by that."""
+    squares = np.mean(X**2, axis=0)
+    return np.asarray(ref.lasso(X / squares, y, lam) / squares)
+
+
+def simulated(rng: Generator, repeats: int, m: int) -> tuple[Array, Array]:
+    truth = rng.normal(1, 2, size=m)
+    return truth + rng.normal(size=m) + rng.normal(0, 1.7, size=(repeats, m)), truth
+
+
+def folded(rng: Generator, n: int, d: int, k: int, ones: bool = True) -> list[object]:
+    X = rng.normal(1, 1.5, size=(n, d))
+    X[:, 0] = 1 if ones else X[:, 0]
+    y = 2 + X @ rng.normal(size=d) + rng.normal(0, 1.5, size=n)
+    return [X, y, rng.permutation(np.arange(n) % k)]
+
+
+def candidates(rng: Generator, n: int, d: int, k: int) -> tuple[Array, Array, int]:
+    """Redrawn until each shortcut picks other columns, since indices often agree by chance."""
+    while True:
+        X = rng.normal(size=(n, d)) @ rng.normal(size=(d, d)) + rng.normal(0, 4, size=d)
+        y = 6 + X @ rng.normal(size=d) + rng.normal(size=n)
+        best, steps = best_subset(X, y, k), forward(X, y, k)
+        slips = [forward_through_origin, best_alone, not_refitted] if k > 1 else []
+        if (
+            best != best_through_origin(X, y, k)
+            and (k == 1 or best != sorted(steps) != steps)
+            and all(sorted(slip(X, y, k)) != best and slip(X, y, k) != steps for slip in slips)
+        ):
+            return X, y, k
+
+
+def sparse(rng: Generator, n: int, d: int, shared: float = 0) -> tuple[Array, Array, float]:
+    X = (rng.normal(size=(n, d)) + shared * rng.normal(size=(n, 1))) * rng.uniform(1.4, 2.5, size=d)
+    y = X @ np.resize([-2, 1.5, 0, 0, 0.7], d) + rng.normal(size=n)
+    return X, y, rng.uniform(0.2, 0.3) * ref.lasso_lam_max(X, y)
+
+
+def symbols(rng: Generator) -> dict[str, object]:
+    n, d = int(rng.integers(7, 12)), int(rng.integers(2, 6))
+    mu, c, sigma = rng.uniform(0.4, 0.8), rng.uniform(0.2, 0.8), rng.uniform(2, 3)
+    return {"mu": mu, "c": c, "sigma": sigma, "n": n, "d": d}
+
+
+def vertex(risk: Callable[..., float]) -> float:
+    """Where a quadratic in `c` is least, from three of its values."""
+    below, at, above = risk(c=-1.0), risk(c=0.0), risk(c=1.0)
+    return (below - above) / (2 * (below - 2 * at + above))
+
+
+SMALL = np.array([[1.0, -1], [1, 0], [1, 2], [1, 3], [1, 5], [1, 6], [1, 9]])
+SMALL_Y = np.array([2.0, 1, 5, 4, 9, 6, 8])
+CANDIDATES = {
+    "X": np.array(
+        [
+            [1, 2, 5, 4, 4, 7, 7],
+            [5, 6, 4, 6, 5, 3, 2],
+            [5, 5, 4, 6, 7, 0, 2],
+            [8, 4, 0, 7, 3, 4, 0],
+        ],
+        float,
+    ).T,
+    "y": np.array([7, 5, 5, 1, 11, 4, 11], float),
+    "k": 2,
+}
+SEARCHES: dict[str, Callable[[Generator], tuple[Array, Array, int]]] = {
+    "one column of four": lambda rng: candidates(rng, 12, 4, 1),
+    "two columns of five": lambda rng: candidates(rng, 15, 5, 2),
+    "three columns of six": lambda rng: candidates(rng, 18, 6, 3),
+    "four columns of six": lambda rng: candidates(rng, 20, 6, 4),
+    "five columns of seven": lambda rng: candidates(rng, 20, 7, 5),
+}
+
+FOLD_MEANS = "The folds' own means were averaged, so a row in a small fold counts for too much."
+IN_SAMPLE = "This is the training error: each row helped to make the fit that predicts it."
+NO_INTERCEPT = "These models have no intercept. Add a column of ones to each before you fit it."
+FROM_ONE = "The columns were counted from one. Number them from zero."
+BEST_ALONE = "These columns are the best one at a time. Together they may say the same thing twice."
+SUMMED_LOSS = (
+    "The penalty is too weak by a factor of the number of rows. Compare the loss's scaling."
+)
+
+ASSIGNMENT = Assignment(
+    [
+        Derivation(
+            Formula(
+                "risk",
+                1.5,
+                lambda c, mu, sigma, n: (1 - c) ** 2 * mu**2 + c**2 * sigma**2 / n,
+                symbols=symbols,
+                mistakes=[
+                    Mistake(
+                        "one observation's variance",
+                        lambda c, mu, sigma: (1 - c) ** 2 * mu**2 + c**2 * sigma**2,
+                        "The variance is that of one observation. A mean varies less.",
+                    ),
+                    Mistake(
+                        "constant not squared",
+                        lambda c, mu, sigma, n: (1 - c) ** 2 * mu**2 + c * sigma**2 / n,
+                        "Check what multiplying by a constant does to a variance.",
+                    ),
+                    Mistake(
+                        "bias not squared",
+                        lambda c, mu, sigma, n: (c - 1) * mu + c**2 * sigma**2 / n,
+                        "The bias and the variance are in different units, so cannot be added.",
+                    ),
+                ],
+            ),
+            Formula(
+                "best_c",
+                1,
+                lambda mu, sigma, n: mu**2 / (mu**2 + sigma**2 / n),
+                symbols=symbols,
+                follows=lambda risk: vertex(risk),
+                mistakes=[
+                    Mistake(
+                        "share removed",
+                        lambda mu, sigma, n: sigma**2 / (n * mu**2 + sigma**2),
+                        "With no noise this would shrink the mean to nothing. It is the share"
+                        " taken away, and not the share kept.",
+                    )
+                ],
+            ),
+        ),
+        Derivation(
+            Formula(
+                "training_error",
+                1,
+                lambda sigma, n, d: sigma**2 * (n - d) / n,
+                symbols=symbols,
+                mistakes=[
+                    Mistake(
+                        "sum for mean",
+                        lambda sigma, n, d: sigma**2 * (n - d),
+                        "This is the expected sum of squares. The question asks for it per row.",
+                    ),
+                    Mistake(
+                        "the other projection",
+                        lambda sigma, n, d: sigma**2 * d / n,
+                        "This is the noise that the fit absorbs. The residuals hold the rest.",
+                    ),
+                ],
+            ),
+            Formula(
+                "test_error",
+                1,
+                lambda sigma, n, d: sigma**2 * (n + d) / n,
+                symbols=symbols,
+                mistakes=[
+                    Mistake(
+                        "no fresh noise",
+                        lambda sigma, n, d: sigma**2 * d / n,
+                        "This is the error against the noise-free values. The new responses have"
+                        " noise of their own.",
+                    ),
+                    Mistake(
+                        "weights taken as known",
+                        lambda sigma: sigma**2,
+                        "This is the error of the true weights. Ours carry the old noise.",
+                    ),
+                ],
+            ),
+        ),
+        Function(
+            "bias_variance",
+            2,
+            lambda predictions, truth: tuple(ref.bias_variance(predictions, truth)),
+            form={"squared_bias": "nonnegative", "variance": "nonnegative"},
+            examples=[
+                {"predictions": np.array([[1.0, 6], [2, 3], [6, 6]]), "truth": np.array([1.0, 6])}
+            ],
+            cases={
+                "more fits than inputs": lambda rng: simulated(rng, 9, 4),
+                "more inputs than fits": lambda rng: simulated(rng, 3, 7),
+                "as many fits as inputs": lambda rng: simulated(rng, 5, 5),
+            },
+            mistakes=[
+                Mistake(
+                    "squared before averaging",
+                    lambda P, truth: (np.mean((P - truth) ** 2), P.var(axis=0).mean()),
+                    "The first number is the whole mean squared error. Bias is the error of the"
+                    " average prediction.",
+                ),
+                Mistake(
+                    "biases cancel",
+                    lambda P, truth: (np.mean(P - truth) ** 2, P.var(axis=0).mean()),
+                    "The biases were averaged over the inputs before squaring, so they cancel.",
+                ),
+                Mistake(
+                    "variance of everything",
+                    lambda P, truth: (ref.bias_variance(P, truth)[0], P.var()),
+                    "The variance was taken over all the entries, so it counts the curve's own"
+                    " shape. Take it at each input.",
+                ),
+                Mistake(
+                    "divisor one short",
+                    lambda P, truth: (ref.bias_variance(P, truth)[0], P.var(axis=0, ddof=1).mean()),
+                    "The variance divides by one less than the number of rows.",
+                ),
+            ],
+        ),
+        Plot("trade_off", 2),
+        Derivation(
+            Number(
+                "cv_hand",
+                1,
+                lambda: ref.cross_validation(ONES, Y_HAND, FOLDS_HAND),
+                form="positive",
+                mistakes=[
+                    Mistake(
+                        "mean of the folds",
+                        lambda: mean_of_folds(ONES, Y_HAND, FOLDS_HAND),
+                        FOLD_MEANS,
+                    ),
+                    Mistake("training error", lambda: in_sample(ONES, Y_HAND), IN_SAMPLE),
+                ],
+            ),
+            Function(
+                "cv_error",
+                2,
+                ref.cross_validation,
+                form="nonnegative",
+                examples=[{"X": SMALL, "y": SMALL_Y, "folds": np.array([0, 1, 2, 0, 1, 2, 0])}],
+                cases={
+                    "three unequal folds": lambda rng: folded(rng, 14, 3, 3),
+                    "five unequal folds": lambda rng: folded(rng, 23, 4, 5),
+                    "one column and no intercept": lambda rng: folded(rng, 9, 1, 4, ones=False),
+                    "one row in each fold": lambda rng: folded(rng, 8, 2, 8),
+                },
+                mistakes=[
+                    Mistake("mean of the folds", mean_of_folds, FOLD_MEANS),
+                    Mistake("training error", lambda X, y, folds: in_sample(X, y), IN_SAMPLE),
+                    Mistake(
+                        "trained on the fold",
+                        lambda X, y, folds: np.hstack([*squared_errors(X, y, folds, True)]).mean(),
+                        "Each fit used the fold and was tested on the rest. Swap the two.",
+                    ),
+                    Mistake(
+                        "sum for mean",
+                        lambda X, y, folds: len(y) * ref.cross_validation(X, y, folds),
+                        "The squared errors were summed. The question asks for their mean.",
+                    ),
+                ],
+            ),
+        ),
+        Function(
+            "best_subset",
+            2,
+            best_subset,
+            examples=[CANDIDATES],
+            cases=SEARCHES,
+            mistakes=[
+                Mistake("no intercept", best_through_origin, NO_INTERCEPT),
+                Mistake(
+                    "greedy",
+                    lambda X, y, k: sorted(forward(X, y, k)),
+                    "These columns were added one at a time. The best set need not contain the"
+                    " best smaller one.",
+                ),
+                Mistake("best alone", lambda X, y, k: sorted(best_alone(X, y, k)), BEST_ALONE),
+                Mistake("counted from one", lambda *data: np.add(best_subset(*data), 1), FROM_ONE),
+            ],
+        ),
+        Function(
+            "forward_stepwise",
+            2,
+            forward,
+            examples=[CANDIDATES],
+            cases=SEARCHES,
+            mistakes=[
+                Mistake("no intercept", forward_through_origin, NO_INTERCEPT),
+                Mistake("best alone", best_alone, BEST_ALONE),
+                Mistake(
+                    "sorted",
+                    lambda X, y, k: sorted(forward(X, y, k)),
+                    "These are the right columns, but sorted. Keep their order of entry.",
+                ),
+                Mistake(
+                    "not refitted",
+                    not_refitted,
+                    "Each candidate was fitted to the current residuals by itself. Refit it"
+                    " together with the columns already chosen.",
+                ),
+            ],
+        ),
+        Derivation(
+            Number(
+                "best_pair",
+                0.5,
+                lambda: best_subset(*hitters(), 2),
+                follows=lambda best_subset: best_subset(*hitters(), 2),
+            ),
+            Number(
+                "greedy_pair",
+                0.5,
+                lambda: forward(*hitters(), 2),
+                follows=lambda forward_stepwise: forward_stepwise(*hitters(), 2),
+            ),
+        ),
+        Choice(
+            "honest_error",
+            1,
+            right="d",
+            wrong={
+                "a": "The predictors are pure noise. Had the held-out rows really played no part"
+                " in making the model?",
+                "b": "Noise would err in both directions. This estimate is too low every time,"
+                " whatever the folds.",
+                "c": "A more thorough search finds chance patterns even better.",
+            },
+        ),
+        Derivation(
+            Number(
+                "lasso_weights",
+                1,
+                lambda: ref.soft_threshold(CORRELATIONS, LAM),
+                mistakes=[
+                    Mistake(
+                        "hard threshold",
+                        lambda: CORRELATIONS * (abs(CORRELATIONS) > LAM),
+                        "The small weight is gone, but the penalty pulls on the others too.",
+                    ),
+                    Mistake(
+                        "through zero",
+                        lambda: CORRELATIONS - LAM * np.sign(CORRELATIONS),
+                        "One weight has crossed zero, against the sign that you assumed for it.",
+                    ),
+                    Mistake(
+                        "half the penalty",
+                        lambda: ref.soft_threshold(CORRELATIONS, LAM / 2),
+                        "The pull is too weak. The squared error has a half in front.",
+                    ),
+                ],
+            ),
+            Number(
+                "ridge_weights",
+                0.5,
+                lambda: CORRELATIONS / (1 + LAM),
+                mistakes=[
+                    Mistake(
+                        "twice the penalty",
+                        lambda: CORRELATIONS / (1 + 2 * LAM),
+                        "The pull is twice what it should be. The penalty has a half in front.",
+                    )
+                ],
+            ),
+        ),
+        Derivation(
+            Number(
+                "first_sweep",
+                1,
+                lambda: sweep(X_TOY, Y_TOY, LAM),
+                mistakes=[
+                    Mistake(
+                        "old values used",
+                        lambda: [sweep(X_TOY[:, [j]], Y_TOY, LAM)[0] for j in range(2)],
+                        "The second update took the first weight to be zero still.",
+                    ),
+                    Mistake("summed loss", lambda: sweep(X_TOY, Y_TOY, LAM / 4), SUMMED_LOSS),
+                    Mistake(
+                        "run to the end",
+                        lambda: ref.lasso(X_TOY, Y_TOY, LAM),
+                        "These are the final weights. Stop after one update of each.",
+                    ),
+                ],
+            ),
+            Function(
+                "lasso",
+                3,
+                ref.lasso,
+                judged_by=loss_reached,
+                tolerance=ITERATED,
+                examples=[{"X": SMALL[:5] * [2, 1], "y": 1 - SMALL_Y[:5], "lam": 1.5}],
+                cases={
+                    "more rows than columns": lambda rng: sparse(rng, 20, 5, shared=0.7),
+                    "more columns than rows": lambda rng: sparse(rng, 6, 9),
+                    "one column": lambda rng: sparse(rng, 8, 1),
+                    "correlated columns": lambda rng: sparse(rng, 15, 4, shared=1.5),
+                },
+                mistakes=[
+                    Mistake(
+                        "summed loss", lambda X, y, lam: ref.lasso(X, y, lam / len(y)), SUMMED_LOSS
+                    ),
+                    Mistake(
+                        "half the penalty",
+                        lambda X, y, lam: ref.lasso(X, y, lam / 2),
+                        "The penalty acts at half strength. The squared error has a half in front.",
+                    ),
+                    Mistake(
+                        "threshold not scaled",
+                        threshold_unscaled,
+                        "The threshold was applied after dividing by the column's scale, which is"
+                        " right only for standardised columns.",
+                    ),
+                    Mistake(
+                        "one sweep",
+                        sweep,
+                        "This stops after one sweep. If you compare old and new weights, did you"
+                        " copy the old ones?",
+                    ),
+                ],
+            ),
+        ),
+        Derivation(
+            Number(
+                "cv_least_squares",
+                0.5,
+                lambda: salary_error(ref.least_squares),
+                form="positive",
+                follows=lambda cv_error: cv_error(
+                    ref.with_intercept(hitters()[0]), hitters()[1], np.arange(263) % 5
+                ),
+            ),
+            Number(
+                "cv_ridge",
+                1,
+                lambda: ridge_error(0.3),
+                form="positive",
+                mistakes=[
+                    Mistake(
+                        "summed loss",
+                        lambda: salary_error(lambda X, y: ref.ridge_cholesky(X, y, 0.3)),
+                        SUMMED_LOSS,
+                    )
+                ],
+            ),
+            Number(
+                "cv_lasso",
+                1,
+                lambda: salary_error(lambda X, y: ref.lasso(X, y, 0.02)),
+                form="positive",
+                follows=lambda lasso: salary_error(lambda X, y: lasso(X, y, 0.02)),
+            ),
+        ),
+        Plot("paths", 2),
+        Written("lasso_or_ridge", 3),
+    ]
+)
