@@ -52,6 +52,7 @@ class Paper:
     def fingerprint(self) -> str:
         """Changes with anything that could change a mark."""
         sources = [checks_path(self.assignment.name), stub_path(self.assignment.name)]
+        sources += sorted(sources[0].parent.glob("_*.py"))
         sources += [
             path for each in _DECIDES_A_MARK for path in sorted((ROOT / each).rglob("*.py"))
         ]
