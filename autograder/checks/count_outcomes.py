@@ -1,0 +1,630 @@
+"""Poisson regression, overdispersion, the negative binomial and zero inflation."""
+
+from collections.abc import Callable
+from functools import cache
+
+import numpy as np
+import scipy
+from numpy.linalg import inv
+from numpy.random import Generator
+
+import linmod_ref as ref
+from autograder.checks._data import columns
+from autograder.checks._fits import FITTED, Z_95, iterate, maximiser, predictors, with_ones
+from autograder.questions import (
+    Array,
+    Assignment,
+    Choice,
+    Derivation,
+    Formula,
+    Function,
+    Mistake,
+    Number,
+    Plot,
+    Tolerance,
+    Written,
+)
+
+X = with_ones(np.array([0.0, 0, 1, 1]))
+YEARS = np.array([2.0, 4, 3, 5])
+Y = np.array([2.0, 10, 0, 6])
+SMALL_X = with_ones(np.array([-1.0, 0, 1, 2]))
+SMALL_Y = np.array([0.0, 3, 1, 7])
+SMALL_MU = np.array([0.5, 2, 2.5, 4])
+FROM_A_FIT = Tolerance(relative=3e-3)
+
+LogPmf = Callable[[Array, Array, float], Array]
+
+
+def hand_fit() -> ref.GlmFit:
+    return ref.poisson(X, Y, np.log(YEARS))
+
+
+def covariance(X: Array, mu: Array) -> Array:
+    return np.asarray(inv((X.T * mu) @ X))
+
+
+def pearson(y: Array, mu: Array, df: float = 1) -> float:
+    return ref.pearson_dispersion(y, mu, 1) / df
+
+
+def without_zeros(y: Array, mu: Array) -> float:
+    return ref.poisson_deviance(y[y > 0], mu[y > 0])
+
+
+def negbin_log_pmf(y: Array, mu: Array, alpha: float) -> Array:
+    r = 1 / alpha
+    ways = log_factorial(y + r - 1) - scipy.special.gammaln(r) - log_factorial(y)
+    return np.asarray(ways + y * np.log(alpha * mu) - (y + r) * np.log1p(alpha * mu))
+
+
+def zip_log_pmf(y: Array, mu: Array, q: float) -> Array:
+    in_the_game = np.log1p(-q) + scipy.special.xlogy(y, mu) - mu - log_factorial(y)
+    return np.asarray(np.where(y == 0, np.logaddexp(np.log(q), in_the_game), in_the_game))
+
+
+def log_factorial(y: Array) -> Array:
+    return np.asarray(scipy.special.gammaln(y + 1))
+
+
+@cache
+def ships() -> tuple[Array, Array, Array]:
+    data = columns("count_outcomes", "ships.csv")
+    levels = {"type": [1, 2, 3, 4], "year": [65, 70, 75], "period": [75]}
+    X = with_ones(*(data[name][:, None] == values for name, values in levels.items()))
+    return X, data["incidents"], np.log(data["service"])
+
+
+@cache
+def ships_fit() -> ref.GlmFit:
+    return ref.poisson(*ships())
+
+
+def ships_dispersion(df: float) -> float:
+    return pearson(ships()[1], ships_fit().fitted, df)
+
+
+def interval(w: Array, cov: Array, inflation: float) -> Array:
+    return np.asarray(np.exp(w[-1] + Z_95 * np.sqrt(inflation * cov[-1, -1]) * np.array([-1, 1])))
+
+
+def ships_interval(power: float = 1) -> Array:
+    fit = ships_fit()
+    return interval(fit.coef, fit.cov, ships_dispersion(fit.df) ** power)
+
+
+@cache
+def phd() -> tuple[Array, Array]:
+    data = columns("count_outcomes", "biochemists.csv")
+    background = [data[name] for name in ("female", "married", "children", "prestige")]
+    return with_ones(*background, data["mentor"] / 10), data["articles"]
+
+
+def phd_means(w: Array) -> Array:
+    return np.exp(phd()[0] @ w)
+
+
+@cache
+def poisson_fit() -> Array:
+    return ref.poisson(*phd()).coef
+
+
+@cache
+def negbin_fit() -> tuple[Array, float]:
+    fit = ref.negative_binomial(*phd())
+    return fit.coef, fit.alpha
+
+
+@cache
+def zip_fit() -> tuple[Array, float]:
+    fit = ref.zero_inflated_poisson(*phd())
+    return fit.coef, float(fit.pi[0])
+
+
+def own_fit(log_pmf: LogPmf, link: Callable[[Array], Array]) -> tuple[Array, Array]:
+    b = maximiser(lambda b: log_pmf(phd()[1], phd_means(b[:6]), float(link(b[6]))).sum(), 7)
+    return b[:6], link(b[6])
+
+
+def zeros(log_pmf: LogPmf, w: Array, shape: float) -> float:
+    return float(np.exp(log_pmf(0 * phd()[1], phd_means(w), shape)).sum())
+
+
+def counts(rng: Generator, X: Array, exposed: bool = True) -> tuple[Array, Array, Array]:
+    offset = np.log(rng.uniform(1, 6, len(X))) * exposed
+    w = rng.uniform(0.3, 0.6, X.shape[1]) * (-1) ** np.arange(X.shape[1])
+    return X, rng.poisson(np.exp(X @ w + offset)).astype(float), offset
+
+
+def means(rng: Generator, low: float, high: float, zeros: int = 0) -> tuple[Array, Array]:
+    mu = rng.uniform(low, high, 7)
+    return np.r_[np.zeros(zeros), 1 + rng.poisson(mu[zeros:])], mu
+
+
+def shaped(low: float, high: float) -> dict[str, Callable[[Generator], list[object]]]:
+    return {
+        "small counts with zeros": lambda rng: [*means(rng, 0.3, 3, 3), rng.uniform(low, high)],
+        "large means with a zero": lambda rng: [*means(rng, 4, 12, 1), rng.uniform(low, high)],
+        "counts in the hundreds": lambda rng: [
+            *np.hstack([means(rng, 0.5, 2, 1), means(rng, 200, 400)]),
+            rng.uniform(low, high),
+        ],
+    }
+
+
+def symbols(rng: Generator) -> dict[str, object]:
+    ranges = {"z": (0.3, 0.9), "t": (1.5, 4), "mu": (2.2, 5), "alpha": (0.2, 0.7), "q": (0.1, 0.4)}
+    return {name: rng.uniform(*ends) for name, ends in ranges.items()} | {"y": rng.integers(2, 9)}
+
+
+NO_EXPOSURE = "The exposure was left out, as if every unit had been watched for as long."
+HALF = "This is the difference of the log-likelihoods. The deviance is twice that."
+PEARSON = "This is Pearson's statistic, which only approximates the deviance."
+RECIPROCAL = "`alpha` is acting as its reciprocal, r. A larger `alpha` should mean more variance."
+NO_FACTORIAL = "The factorial was dropped. It does not move a fit, but a probability needs it."
+STRUCTURAL = "This counts only the units that are out of the game. The others can give a 0 too."
+AVERAGE = "This gives everyone the average mean. Find each student's own chance of a zero."
+
+ASSIGNMENT = Assignment(
+    [
+        Derivation(
+            Formula(
+                "log_term",
+                1,
+                lambda y, t, z: y * (z + np.log(t)) - t * np.exp(z),
+                symbols=symbols,
+                mistakes=[
+                    Mistake("no exposure", lambda y, z: y * z - np.exp(z), NO_EXPOSURE),
+                    Mistake(
+                        "another constant dropped",
+                        lambda y, t, z: y * z - t * np.exp(z),
+                        "A second term that is free of `z` was dropped. Leave out only the"
+                        " factorial.",
+                    ),
+                ],
+            ),
+            Formula(
+                "slope",
+                0.5,
+                lambda y, t, z: y - t * np.exp(z),
+                symbols=symbols,
+                follows=lambda log_term, z: (log_term(z=z + 1e-4) - log_term(z=z - 1e-4)) / 2e-4,
+            ),
+            Formula(
+                "information",
+                0.5,
+                lambda t, z: t * np.exp(z),
+                symbols=symbols,
+                follows=lambda slope, z: (slope(z=z - 1e-4) - slope(z=z + 1e-4)) / 2e-4,
+            ),
+        ),
+        Derivation(
+            Number(
+                "hand_w",
+                1,
+                lambda: hand_fit().coef,
+                mistakes=[
+                    Mistake("no exposure", lambda: ref.poisson(X, Y).coef, NO_EXPOSURE),
+                    Mistake(
+                        "rates averaged",
+                        lambda: np.diff(np.log((Y / YEARS).reshape(2, 2).mean(1)), prepend=0),
+                        "This averages the ships' own rates. A ship watched for longer should"
+                        " count for more.",
+                    ),
+                    Mistake(
+                        "two log rates",
+                        lambda: hand_fit().coef.cumsum(),
+                        "The second number is fleet B's own log rate. Its weight"
+                        " compares it with A.",
+                    ),
+                ],
+            ),
+            Number(
+                "hand_mu",
+                1,
+                lambda: hand_fit().fitted,
+                form="positive",
+                follows=lambda hand_w: YEARS * np.exp(X @ hand_w),
+                mistakes=[
+                    Mistake(
+                        "rates for means",
+                        lambda: hand_fit().fitted / YEARS,
+                        "These are rates per year. A ship's mean covers all the years"
+                        " it was watched.",
+                    )
+                ],
+            ),
+            Number(
+                "hand_deviance",
+                1,
+                lambda: hand_fit().deviance,
+                form="nonnegative",
+                follows=lambda hand_mu: ref.poisson_deviance(Y, hand_mu),
+                mistakes=[
+                    Mistake("not doubled", lambda: hand_fit().deviance / 2, HALF),
+                    Mistake("Pearson", lambda: pearson(Y, hand_fit().fitted), PEARSON),
+                ],
+            ),
+        ),
+        Function(
+            "poisson_deviance",
+            2,
+            ref.poisson_deviance,
+            form="nonnegative",
+            examples=[{"y": SMALL_Y, "mu": SMALL_MU}, {"y": SMALL_Y[1:], "mu": SMALL_MU[1:]}],
+            cases={
+                "positive counts": lambda rng: means(rng, 1, 30),
+                "one zero": lambda rng: means(rng, 2, 9, 1),
+                "many zeros": lambda rng: means(rng, 0.2, 2, 5),
+            },
+            mistakes=[
+                Mistake("not doubled", lambda y, mu: ref.poisson_deviance(y, mu) / 2, HALF),
+                Mistake("Pearson", pearson, PEARSON),
+                Mistake(
+                    "totals assumed equal",
+                    lambda y, mu: ref.poisson_deviance(y, mu) + 2 * (y - mu).sum(),
+                    "A term is missing. It cancels when the means add up to the same total as the"
+                    " counts, but these means need not.",
+                ),
+                Mistake(
+                    "zeros skipped",
+                    without_zeros,
+                    "The zero counts were skipped. Only their logarithmic term vanishes.",
+                ),
+                Mistake(
+                    "log of zero",
+                    lambda y, mu: 2 * (y * np.log(y / mu) - y + mu).sum(),
+                    "A zero count gives `nan`, since NumPy does not take 0 log 0 to be 0.",
+                ),
+            ],
+        ),
+        Function(
+            "poisson_cov",
+            2,
+            covariance,
+            form="covariance",
+            examples=[{"X": SMALL_X, "mu": SMALL_MU}],
+            cases={
+                "an intercept and a slope": lambda rng: [
+                    with_ones(predictors(rng, 8, 1)),
+                    rng.uniform(0.5, 9, 8),
+                ],
+                "one column": lambda rng: [predictors(rng, 5, 1), rng.uniform(0.5, 9, 5)],
+                "correlated columns": lambda rng: [
+                    predictors(rng, 12, 4, 0.7),
+                    rng.uniform(0.5, 9, 12),
+                ],
+            },
+            mistakes=[
+                Mistake(
+                    "not inverted",
+                    lambda X, mu: inv(covariance(X, mu)),
+                    "This is the information itself. More information should mean less variance.",
+                ),
+                Mistake(
+                    "reciprocal weights",
+                    lambda X, mu: covariance(X, 1 / mu),
+                    "Rows with large means count for less here. On the log scale they are the"
+                    " most precise.",
+                ),
+                Mistake(
+                    "unweighted",
+                    lambda X, mu: inv(X.T @ X),
+                    "`mu` is not used. Each row counts by its own information.",
+                ),
+                Mistake(
+                    "divided by n",
+                    lambda X, mu: covariance(X, mu) / len(mu),
+                    "There is no need to divide by n: the information is already a sum"
+                    " over the rows.",
+                ),
+            ],
+        ),
+        Function(
+            "fit_poisson",
+            3,
+            lambda X, y, offset: ref.poisson(X, y, offset).coef,
+            tolerance=FITTED,
+            examples=[{"X": SMALL_X, "y": SMALL_Y, "offset": np.array([0.5, 1.5, 0.2, 1])}],
+            cases={
+                "an intercept and a slope": lambda rng: counts(
+                    rng, with_ones(predictors(rng, 20, 1))
+                ),
+                "one column and no intercept": lambda rng: counts(rng, predictors(rng, 15, 1)),
+                "correlated columns": lambda rng: counts(
+                    rng, with_ones(predictors(rng, 40, 3, 0.6))
+                ),
+                "an offset of zero": lambda rng: counts(
+                    rng, with_ones(predictors(rng, 30, 2)), exposed=False
+                ),
+            },
+            follows=lambda poisson_cov, X, y, offset: iterate(
+                lambda w: poisson_cov(X, mu := np.exp(X @ w + offset)) @ X.T @ (y - mu),
+                np.zeros(X.shape[1]),
+                cap=100,
+            ),
+            mistakes=[
+                Mistake("no exposure", lambda X, y, offset: ref.poisson(X, y).coef, NO_EXPOSURE),
+                Mistake(
+                    "offset subtracted",
+                    lambda X, y, offset: ref.poisson(X, y, -offset).coef,
+                    "The offset has the wrong sign: a longer exposure should raise the mean.",
+                ),
+                Mistake(
+                    "offset taken for the exposure",
+                    lambda X, y, offset: ref.poisson(X, y, np.log(offset)).coef,
+                    "`offset` was used as the exposure. It is already the exposure's logarithm.",
+                ),
+            ],
+        ),
+        Derivation(
+            Number(
+                "w_ships",
+                1,
+                lambda: ships_fit().coef,
+                tolerance=FITTED,
+                follows=lambda fit_poisson: fit_poisson(*ships()),
+                mistakes=[
+                    Mistake("no exposure", lambda: ref.poisson(*ships()[:2]).coef, NO_EXPOSURE)
+                ],
+            ),
+            Number(
+                "mu_ships",
+                0.5,
+                lambda: ships_fit().fitted,
+                form="positive",
+                tolerance=FROM_A_FIT,
+                follows=lambda w_ships: np.exp(ships()[0] @ w_ships + ships()[2]),
+                mistakes=[
+                    Mistake(
+                        "rates for means",
+                        lambda: np.exp(ships()[0] @ ships_fit().coef),
+                        "These are rates per month. A mean covers all of a row's months"
+                        " of service.",
+                    ),
+                    Mistake("no exposure", lambda: ref.poisson(*ships()[:2]).fitted, NO_EXPOSURE),
+                ],
+            ),
+            Number(
+                "ships_deviance",
+                0.5,
+                lambda: ships_fit().deviance,
+                form="nonnegative",
+                follows=lambda poisson_deviance, mu_ships: poisson_deviance(ships()[1], mu_ships),
+            ),
+            Number(
+                "ships_df",
+                0.5,
+                lambda: ships_fit().df,
+                mistakes=[
+                    Mistake(
+                        "intercept counted twice",
+                        lambda: ships_fit().df - 1,
+                        "One too few. The intercept is among the columns, and the offset has no"
+                        " weight to estimate.",
+                    )
+                ],
+            ),
+        ),
+        Derivation(
+            Number(
+                "dispersion",
+                1,
+                lambda: ships_dispersion(ships_fit().df),
+                form="positive",
+                tolerance=FROM_A_FIT,
+                follows=lambda mu_ships, ships_df: pearson(ships()[1], mu_ships, ships_df),
+                mistakes=[
+                    Mistake(
+                        "divided by n",
+                        lambda: ships_dispersion(34),
+                        "This divides by the number of rows, though the fit used some of them up.",
+                    ),
+                    Mistake(
+                        "from the deviance",
+                        lambda: ships_fit().deviance / ships_fit().df,
+                        "This estimate uses the deviance. The question asks for"
+                        " Pearson's residuals.",
+                    ),
+                ],
+            ),
+            Number(
+                "period_interval",
+                1.5,
+                ships_interval,
+                tolerance=FROM_A_FIT,
+                follows=lambda poisson_cov, w_ships, mu_ships, dispersion: interval(
+                    w_ships, poisson_cov(ships()[0], mu_ships), dispersion
+                ),
+                mistakes=[
+                    Mistake(
+                        "dispersion unused",
+                        lambda: ships_interval(0),
+                        "This is the plain Poisson interval, which ignores the overdispersion.",
+                    ),
+                    Mistake(
+                        "standard error times the dispersion",
+                        lambda: ships_interval(2),
+                        "The dispersion multiplies the variance, not the standard error.",
+                    ),
+                    Mistake(
+                        "left on the log scale",
+                        lambda: np.log(ships_interval()),
+                        "This is the interval for the weight. Turn it into one for the ratio.",
+                    ),
+                ],
+            ),
+        ),
+        Choice(
+            "without_offset",
+            1,
+            right="b",
+            wrong={
+                "a": "Overdispersion alone leaves the weights consistent. Is the mean the same?",
+                "c": "That holds only if every row has the same exposure. Look at `service`.",
+                "d": "An offset is no weight on a row. Work out each type's incidents per month.",
+            },
+        ),
+        Derivation(
+            Formula(
+                "negbin_variance",
+                1,
+                lambda mu, alpha: mu + alpha * mu**2,
+                symbols=symbols,
+                mistakes=[
+                    Mistake("reciprocal", lambda mu, alpha: mu + mu**2 / alpha, RECIPROCAL),
+                    Mistake(
+                        "factor not squared",
+                        lambda mu, alpha: mu + alpha * mu,
+                        "What does multiplying a variable by a constant do to its variance?",
+                    ),
+                    Mistake(
+                        "no Poisson noise",
+                        lambda mu, alpha: alpha * mu**2,
+                        "This is the variance of the conditional mean alone. Given u, the count"
+                        " still varies.",
+                    ),
+                ],
+            ),
+            Formula("zip_mean", 0.5, lambda mu, q: (1 - q) * mu, symbols=symbols),
+            Formula(
+                "zip_variance",
+                1,
+                lambda mu, q: (1 - q) * mu * (1 + q * mu),
+                symbols=symbols,
+                follows=lambda zip_mean, mu, q: (1 - q) * (mu + mu**2) - zip_mean() ** 2,
+                mistakes=[
+                    Mistake(
+                        "within the groups only",
+                        lambda mu, q: (1 - q) * mu,
+                        "This is the average variance within the two kinds of unit. Their means"
+                        " differ too.",
+                    )
+                ],
+            ),
+        ),
+        Derivation(
+            Function(
+                "negbin_log_pmf",
+                2,
+                negbin_log_pmf,
+                examples=[{"y": SMALL_Y, "mu": SMALL_MU, "alpha": 0.4}],
+                cases=shaped(0.2, 0.8)
+                | {"alpha above 1": lambda rng: [*means(rng, 1, 9, 2), rng.uniform(1.5, 3)]},
+                mistakes=[
+                    Mistake(
+                        "reciprocal", lambda y, mu, a: negbin_log_pmf(y, mu, 1 / a), RECIPROCAL
+                    ),
+                    Mistake(
+                        "no factorial",
+                        lambda y, mu, a: negbin_log_pmf(y, mu, a) + log_factorial(y),
+                        NO_FACTORIAL,
+                    ),
+                ],
+            ),
+            Function(
+                "zip_log_pmf",
+                2,
+                zip_log_pmf,
+                examples=[{"y": SMALL_Y, "mu": SMALL_MU, "q": 0.3}],
+                cases=shaped(0.1, 0.4)
+                | {"q above a half": lambda rng: [*means(rng, 1, 5, 3), rng.uniform(0.6, 0.9)]},
+                mistakes=[
+                    Mistake(
+                        "structural zeros only",
+                        lambda y, mu, q: np.where(y == 0, np.log(q), zip_log_pmf(y, mu, q)),
+                        STRUCTURAL,
+                    ),
+                    Mistake(
+                        "positive counts not scaled",
+                        lambda y, mu, q: zip_log_pmf(y, mu, q) - (y > 0) * np.log1p(-q),
+                        "These probabilities add up to more than 1. A positive count needs the unit"
+                        " to be in the game.",
+                    ),
+                    Mistake(
+                        "no factorial",
+                        lambda y, mu, q: zip_log_pmf(y, mu, q) + log_factorial(y),
+                        NO_FACTORIAL,
+                    ),
+                ],
+            ),
+        ),
+        Derivation(
+            Number(
+                "w_phd",
+                0.5,
+                poisson_fit,
+                tolerance=FITTED,
+                follows=lambda fit_poisson: fit_poisson(*phd(), 0 * phd()[1]),
+                mistakes=[
+                    Mistake(
+                        "offset of 1",
+                        lambda: poisson_fit() - np.eye(6)[0],
+                        "This uses an offset of 1. It is the exposure that is 1, not"
+                        " its logarithm.",
+                    )
+                ],
+            ),
+            Number(
+                "negbin_fit",
+                1.5,
+                negbin_fit,
+                form={"w": "any", "alpha": "positive"},
+                tolerance=FITTED,
+                follows=lambda negbin_log_pmf: own_fit(negbin_log_pmf, np.exp),
+                mistakes=[
+                    Mistake(
+                        "reciprocal", lambda: (negbin_fit()[0], 1 / negbin_fit()[1]), RECIPROCAL
+                    ),
+                    Mistake(
+                        "left on the log scale",
+                        lambda: (negbin_fit()[0], np.log(negbin_fit()[1])),
+                        "The last number is the optimiser's own parameter. Turn it into `alpha`.",
+                    ),
+                ],
+            ),
+            Number(
+                "zip_fit",
+                1.5,
+                zip_fit,
+                form={"w": "any", "q": "probability"},
+                tolerance=FITTED,
+                follows=lambda zip_log_pmf: own_fit(zip_log_pmf, ref.sigmoid),
+                mistakes=[
+                    Mistake(
+                        "complement",
+                        lambda: (zip_fit()[0], 1 - zip_fit()[1]),
+                        "This is the chance of being in the game. `q` is that of being out of it.",
+                    )
+                ],
+            ),
+        ),
+        Derivation(
+            Number(
+                "zeros_poisson",
+                0.5,
+                lambda: np.exp(-phd_means(poisson_fit())).sum(),
+                tolerance=FROM_A_FIT,
+                follows=lambda w_phd: np.exp(-phd_means(w_phd)).sum(),
+                mistakes=[Mistake("average mean", lambda: 915 * np.exp(-phd()[1].mean()), AVERAGE)],
+            ),
+            Number(
+                "zeros_negbin",
+                0.5,
+                lambda: zeros(negbin_log_pmf, *negbin_fit()),
+                tolerance=FROM_A_FIT,
+                follows=lambda negbin_log_pmf, negbin_fit: zeros(negbin_log_pmf, *negbin_fit),
+            ),
+            Number(
+                "zeros_zip",
+                0.5,
+                lambda: zeros(zip_log_pmf, *zip_fit()),
+                tolerance=FROM_A_FIT,
+                follows=lambda zip_log_pmf, zip_fit: zeros(zip_log_pmf, *zip_fit),
+                mistakes=[Mistake("structural zeros only", lambda: 915 * zip_fit()[1], STRUCTURAL)],
+            ),
+        ),
+        Plot("frequencies", 2),
+        Written("which_model", 3),
+    ]
+)
