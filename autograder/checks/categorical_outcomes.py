@@ -1,8 +1,8 @@
 """Logistic, multinomial and proportional-odds regression."""
 
-import itertools
 from collections.abc import Callable
 from functools import cache
+from typing import cast
 
 import numpy as np
 from numpy.linalg import inv, solve
@@ -156,12 +156,12 @@ def ordered(rng: Generator, n: int, d: int, K: int) -> tuple[Array, Array, Array
     return predictors(rng, n, d), rng.normal(size=d), rng.uniform(0.4, 1.3, K - 1).cumsum() - 1.5
 
 
-# In turn, since a few random labels can all be alike and so hide a wrong term.
-ALTERNATING = itertools.cycle([0, 1])
-
-
 def symbols(rng: Generator) -> dict[str, object]:
-    z, y = rng.uniform(0.4, 2.5) * rng.choice([-1, 1]), next(ALTERNATING)
+    # Labels alternate, since a few random ones can all be alike and so hide a wrong term. A
+    # fractional label would fail right formulas. The generator's children count the points.
+    seeds = cast("np.random.SeedSequence", rng.bit_generator.seed_seq)
+    y = seeds.spawn(1)[0].spawn_key[-1] % 2
+    z = rng.uniform(0.4, 2.5) * rng.choice([-1, 1])
     return {"z": z, "y": y, "s": 2 * y - 1}
 
 
