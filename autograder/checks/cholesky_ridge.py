@@ -51,11 +51,11 @@ def recurrence(
 
 
 def with_sums_added(T: Array, b: Array) -> Array:
-    return solve(2 * np.diag(np.diag(T)) - T, b)
+    return np.asarray(solve(2 * np.diag(np.diag(T)) - T, b), dtype=float)
 
 
 def undivided(T: Array, b: Array) -> Array:
-    return solve(T - np.diag(np.diag(T) - 1), b)
+    return np.asarray(solve(T - np.diag(np.diag(T) - 1), b), dtype=float)
 
 
 def personal(rng: random.Random) -> dict[str, object]:
@@ -85,7 +85,7 @@ def regression(rng: Generator, n: int, d: int, shared: float = 0) -> tuple[Array
 
 
 def symbols(rng: Generator) -> dict[str, object]:
-    n, d = rng.integers(4, 7), rng.integers(2, 4)
+    n, d = int(rng.integers(4, 7)), int(rng.integers(2, 4))
     matrices = {"X": (n, d), "y": (n, 1), "w": (d, 1)}
     scales = {"sigma": rng.uniform(1.3, 2), "tau": rng.uniform(0.3, 0.7)}
     return (
@@ -192,6 +192,16 @@ ASSIGNMENT = Assignment(
                         lambda my: factor(my.X, 1),
                         "This uses a penalty of 1. Yours is `my.lam`.",
                     ),
+                    Mistake(
+                        "penalty squared",
+                        lambda my: factor(my.X, my.lam**2),
+                        "The penalty was squared. In `J` only the norm is.",
+                    ),
+                    Mistake(
+                        "penalty on every entry",
+                        lambda my: ref.cholesky(gram(my.X, 0) + my.lam),
+                        EVERY_ENTRY,
+                    ),
                 ],
             ),
             Number(
@@ -270,6 +280,12 @@ ASSIGNMENT = Assignment(
                     lambda U, z: z / np.diag(U),
                     "Only the diagonal had any effect. Does the loop start at the bottom row, and"
                     " read the entries to the right of the diagonal?",
+                ),
+                Mistake(
+                    "top row skipped",
+                    lambda U, z: np.append(0, ref.back_solve(U, z)[1:]),
+                    "The first unknown is never worked out. A `range` stops before its end, also"
+                    " when it counts down.",
                 ),
             ],
         ),

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from numpy.linalg import det, inv, solve
+from numpy.linalg import det, eigh, inv, solve
 from numpy.random import Generator
 
 import linmod_ref as ref
@@ -512,6 +512,12 @@ ASSIGNMENT = Assignment(
                     lambda S: ref.whitening(S).T,
                     "The transpose of your matrix would work. SciPy's Cholesky factor is the upper"
                     " one, and NumPy's the lower.",
+                ),
+                Mistake(
+                    "eigenvectors not transposed",
+                    lambda S: (pairs := eigh(S)).eigenvectors / np.sqrt(pairs.eigenvalues),
+                    "The transpose of your matrix would work. The eigenvectors are columns, and X"
+                    " must be resolved along them before it is rescaled.",
                 ),
                 Mistake(
                     "only standardised",

@@ -23,6 +23,8 @@ from autograder.questions import (
     Written,
 )
 
+Lent = Callable[..., Any]
+
 X = np.array([1.0, 2, 4, 6, 7])
 Y = np.array([3.0, 2, 7, 6, 12])
 EXAMPLE = {"x": np.array([0.0, 1, 3, 8]), "y": np.array([9.0, 4, 5, 1])}
@@ -96,12 +98,20 @@ def hand_rss() -> float:
 
 
 def own_line(
-    slope_formula: Callable[..., Any], intercept_formula: Callable[..., Any], S: Array, rho: float
+    slope_formula: Lent, intercept_formula: Lent, x: Array, y: Array, S: Array, rho: float
 ) -> list[float]:
-    s_x, s_y = np.sqrt(S[:2] / (len(X) - 1))
-    point = {"x_bar": X.mean(), "y_bar": Y.mean(), "rho": rho, "s_x": s_x, "s_y": s_y}
+    s_x, s_y = np.sqrt(S[:2] / (len(x) - 1))
+    point = {"x_bar": x.mean(), "y_bar": y.mean(), "rho": rho, "s_x": s_x, "s_y": s_y}
     slope = slope_formula(**point)
     return [intercept_formula(**point, b=slope), slope]
+
+
+def own_test(
+    fit_line: Lent, slope_variance: Lent, x: Array, y: Array, b0: float
+) -> tuple[float, float, float]:
+    (intercept, slope), df = fit_line(x, y), len(x) - 2
+    s = np.sqrt(np.sum((y - intercept - slope * x) ** 2) / df)
+    return statistics(slope - b0, np.sqrt(slope_variance(sigma=s, S_xx=sums(x, y)[0])), df)
 
 
 def sample(rng: Generator, n: int, slope: float, centre: float = 2) -> tuple[Array, Array]:
@@ -139,6 +149,7 @@ def law(name: str, right: str, family: str, near: dict[str, str]) -> Choice:
 ORDER = "The slope came first, as `np.polyfit` has it. Give the intercept first."
 SWAPPED = "This is the line for x on y. The variable to be predicted is y."
 RHO_AS_SLOPE = "The correlation was used as the slope. It has no units, and a slope has."
+EXCHANGED = "The spreads of x and y have changed places in the slope. Check its units."
 BY_N = "The residual sum of squares was divided by n. Fitting the line uses up degrees of freedom."
 BY_N_LESS_1 = (
     "The divisor is that of a sample variance, for which one parameter is fitted. A line has more."
@@ -153,6 +164,7 @@ LINE_SLIPS: list[tuple[str, Callable[[Array, Array], Array], str]] = [
     ("slope first", lambda x, y: line(x, y)[::-1], ORDER),
     ("x on y", lambda x, y: line(y, x), SWAPPED),
     ("correlation as slope", lambda x, y: through_means(x, y, ref.correlation(x, y)), RHO_AS_SLOPE),
+    ("spreads exchanged", lambda x, y: through_means(x, y, line(y, x)[1]), EXCHANGED),
 ]
 
 
@@ -234,7 +246,7 @@ ASSIGNMENT = Assignment(
                 lambda: line(X, Y),
                 tolerance=MAGNIFIED,
                 follows=lambda slope_formula, intercept_formula, sums_hand, rho_hand: own_line(
-                    slope_formula, intercept_formula, sums_hand, rho_hand
+                    slope_formula, intercept_formula, X, Y, sums_hand, rho_hand
                 ),
                 mistakes=line_mistakes(lambda: (X, Y)),
             ),
@@ -291,8 +303,8 @@ ASSIGNMENT = Assignment(
                 line,
                 examples=[EXAMPLE],
                 cases=samples(),
-                follows=lambda correlation, x, y: through_means(
-                    x, y, correlation(x, y) * y.std() / x.std()
+                follows=lambda slope_formula, intercept_formula, correlation, x, y: own_line(
+                    slope_formula, intercept_formula, x, y, sums(x, y), correlation(x, y)
                 ),
                 mistakes=[Mistake(*slip) for slip in LINE_SLIPS],
             ),
@@ -380,7 +392,10 @@ ASSIGNMENT = Assignment(
         ),
         Derivation(
             law(
-                "law_of_Z", "e", "Z is linear in the responses, and nothing below it is random.", {}
+                "law_of_Z",
+                "e",
+                "Z is linear in the responses, and its denominator is not random.",
+                {},
             ),
             law(
                 "law_of_V",
@@ -465,13 +480,7 @@ ASSIGNMENT = Assignment(
                 form={"se": "positive", "t": "any", "p": "probability"},
                 examples=[{**EXAMPLE, "b0": 0.5}],
                 cases=samples(lambda rng: rng.uniform(0.2, 0.7)),
-                follows=lambda fit_line, x, y, b0: statistics(
-                    (coef := fit_line(x, y))[1] - b0,
-                    np.sqrt(
-                        np.sum((y - coef[0] - coef[1] * x) ** 2) / (len(x) - 2) / sums(x, y)[0]
-                    ),
-                    len(x) - 2,
-                ),
+                follows=own_test,
                 mistakes=[
                     Mistake("divided by n", lambda *given: slipped_test(*given, divisor=0), BY_N),
                     Mistake(

@@ -3,8 +3,10 @@ import pytest
 from scipy import stats
 
 from autograder.answers.namespace import Namespace
-from autograder.catalog import load_assignment
+from autograder.catalog import load_assignment, load_paper, solved_cells
 from autograder.checks._data import columns
+from autograder.course import load_course
+from autograder.grading import Job, grade_all
 from autograder.questions.question import Sitting
 
 STEPS = load_assignment("simple_regression").steps
@@ -44,3 +46,30 @@ def test_dividing_by_n_is_wrong_and_named():
 @pytest.mark.parametrize("answer", ["abe", "b"])
 def test_the_meaning_of_the_interval_is_all_or_nothing(answer):
     assert judged("interval_meaning", answer).score == 0
+
+
+def test_a_wrong_formula_costs_nothing_more_in_the_function_that_codes_it(tmp_path):
+    paper = load_paper("simple_regression", load_course(tmp_path))
+    answers = {
+        "slope_formula": "intercept_formula = y_bar - b * x_bar\nslope_formula = rho * s_x / s_y",
+        "fit_line": (
+            "def correlation(x, y):\n"
+            "    return np.corrcoef(x, y)[0, 1]\n"
+            "def fit_line(x, y):\n"
+            "    slope = correlation(x, y) * x.std() / y.std()\n"
+            "    return y.mean() - slope * x.mean(), slope"
+        ),
+        "slope_variance": "slope_weight = (x_i - x_bar) / S_xx\nslope_variance = (sigma/S_xx) ** 2",
+        "slope_interval": (
+            "def slope_test(x, y, b0):\n"
+            "    (a, b), n = fit_line(x, y), len(x)\n"
+            "    se = np.sqrt(np.sum((y - a - b * x) ** 2) / (n - 2)) / (n * x.var())\n"
+            "    return se, (b - b0) / se, 2 * stats.t.sf(abs(b - b0) / se, n - 2)\n"
+            "def slope_interval(x, y, level):\n"
+            "    se = slope_test(x, y, 0)[0]\n"
+            "    return stats.t.interval(level, len(x) - 2, fit_line(x, y)[1], se)"
+        ),
+    }
+    [(_, result)] = grade_all(paper, [Job("one", solved_cells(paper, answers), {})], workers=1)
+    statuses = {question.name: question.status for question in result.questions}
+    assert [statuses[name] for name in answers] == ["partial", "correct", "partial", "correct"]
