@@ -1,8 +1,7 @@
 """Logistic, multinomial and proportional-odds regression."""
 
 from collections.abc import Callable
-from functools import cache
-from typing import cast
+from functools import cache, partial
 
 import numpy as np
 from numpy.linalg import inv, solve
@@ -156,14 +155,11 @@ def ordered(rng: Generator, n: int, d: int, K: int) -> tuple[Array, Array, Array
     return predictors(rng, n, d), rng.normal(size=d), rng.uniform(0.4, 1.3, K - 1).cumsum() - 1.5
 
 
-def symbols(rng: Generator) -> dict[str, object]:
-    # Labels alternate, since a few random ones can all be alike and so hide a wrong term. A
-    # fractional label would fail right formulas. The generator's children count the points.
-    seeds = cast("np.random.SeedSequence", rng.bit_generator.seed_seq)
-    y = seeds.spawn(1)[0].spawn_key[-1] % 2
-    z = rng.uniform(0.4, 2.5) * rng.choice([-1, 1])
-    return {"z": z, "y": y, "s": 2 * y - 1}
+def observation(y: int, rng: Generator) -> dict[str, object]:
+    return {"z": rng.uniform(0.4, 2.5) * rng.choice([-1, 1]), "y": y, "s": 2 * y - 1}
 
+
+BOTH_LABELS = [partial(observation, 0), partial(observation, 1)]
 
 LIKELIHOOD = "This belongs to the log-likelihood. The loss is its negative."
 MEAN = "This averages over the rows. Here the loss is their sum."
@@ -179,7 +175,7 @@ ASSIGNMENT = Assignment(
                 "loss_01",
                 1,
                 lambda z, y: softplus(z) - y * z,
-                symbols=symbols,
+                symbols=BOTH_LABELS,
                 mistakes=[
                     Mistake("log-likelihood", lambda z, y: y * z - softplus(z), LIKELIHOOD),
                     Mistake(
@@ -193,7 +189,7 @@ ASSIGNMENT = Assignment(
                 "loss_pm",
                 1,
                 lambda z, s: softplus(-s * z),
-                symbols=symbols,
+                symbols=BOTH_LABELS,
                 follows=lambda loss_01: loss_01(),
                 mistakes=[
                     Mistake(
@@ -207,7 +203,7 @@ ASSIGNMENT = Assignment(
                 "slope",
                 0.5,
                 lambda z, y: sigmoid(z) - y,
-                symbols=symbols,
+                symbols=BOTH_LABELS,
                 follows=lambda loss_01, z: (loss_01(z=z + 1e-4) - loss_01(z=z - 1e-4)) / 2e-4,
                 mistakes=[Mistake("log-likelihood", lambda z, y: y - sigmoid(z), LIKELIHOOD)],
             ),
@@ -215,7 +211,7 @@ ASSIGNMENT = Assignment(
                 "curvature",
                 0.5,
                 lambda z: sigmoid(z) * sigmoid(-z),
-                symbols=symbols,
+                symbols=BOTH_LABELS,
                 follows=lambda slope, z: (slope(z=z + 1e-4) - slope(z=z - 1e-4)) / 2e-4,
             ),
         ),

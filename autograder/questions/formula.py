@@ -16,13 +16,18 @@ from autograder.questions.recipes import Inputs, generator
 HIDDEN_POINTS = 4
 PUBLISHED_POINTS = 2
 
+Draw = Callable[[np.random.Generator], Inputs]
+
 
 @dataclass(eq=False)
 class Formula(Compared):
-    """`symbols` draws a value for every symbol, by name. Recipes take the ones that they need."""
+    """`symbols` draws a value for every symbol, by name. Recipes take the ones that they need.
+
+    Several draws take turns, so that both values of a 0/1 label are sure to come up.
+    """
 
     _: KW_ONLY
-    symbols: Callable[[np.random.Generator], Inputs]
+    symbols: Draw | Sequence[Draw]
 
     kind = "formula"
 
@@ -47,7 +52,8 @@ class Formula(Compared):
 
     def _points(self, purpose: str, count: int) -> list[Inputs]:
         rng = generator(self.name, purpose)
-        points = [self.symbols(rng) for _ in range(count)]
+        draws = [self.symbols] if callable(self.symbols) else self.symbols
+        points = [draws[turn % len(draws)](rng) for turn in range(max(count, len(draws)))]
         return [{name: _builtin(value) for name, value in point.items()} for point in points]
 
 
