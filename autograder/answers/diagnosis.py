@@ -11,6 +11,7 @@ from .forms import Form, Outcome, Sense, about, climb
 from .tolerance import Tolerance, is_rounding
 from .work import Arguments, Array, Failure
 
+NO_PATTERN = "It has the right form, but not the right value."
 _TIDY_FACTORS = (2, 0.5, 4, 0.25, 10, 0.1, 100, 0.01)
 
 
@@ -76,7 +77,10 @@ class Key:
             ]
             if pairs:
                 seen.setdefault(self._observe(pairs, sense), []).append(part)
-        return [about(parts[0] if len(parts) == 1 else "", text) for text, parts in seen.items()]
+        return [
+            text if len(parts) == len(self.form) else about("`, `".join(parts), text)
+            for text, parts in seen.items()
+        ]
 
     def _observe(self, pairs: list[tuple[Array | Failure, Array]], sense: Sense) -> str:
         arrays = []
@@ -90,7 +94,7 @@ class Key:
             pattern = self._pattern(arrays)
         if isinstance(insensible, Failure):
             return f"{insensible.message} {pattern}".strip()
-        return pattern or "It has the right form, but not the right value."
+        return pattern or NO_PATTERN
 
     def _pattern(self, pairs: list[tuple[Array, Array]]) -> str:
         def mended_by(change: Callable[[Array], Array]) -> bool:

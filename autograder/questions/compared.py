@@ -3,12 +3,11 @@
 import math
 from abc import abstractmethod
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import KW_ONLY, asdict, dataclass, field
+from dataclasses import KW_ONLY, asdict, dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from autograder.answers.diagnosis import Key
 from autograder.answers.forms import SENSES, Form, Outcome, Sense, climb, take_apart
@@ -17,9 +16,10 @@ from autograder.answers.plain import plain
 from autograder.answers.tolerance import TYPED, Tolerance
 from autograder.answers.work import Array, Failure, Reply, Work
 from autograder.questions.credit import (
-    carried_note,
     constant,
     degenerate,
+    listed,
+    observed,
     signature_of,
     status_of,
     where_it_fails,
@@ -152,41 +152,34 @@ class Compared(Step):
             return Verdict("blank", feedback=failures[0].message)
 
         got = self.reduce(raw, scheme)
-        used = scheme.key.used(got)
-        right, answer = used <= 1, self.shown(sitting.work, raw)
+        used, answer = scheme.key.used(got), self.shown(sitting.work, raw)
         # Also for a right answer: requests that came only after wrong ones would tell the
         # student's code, in a loop of guesses, when it had hit on the right one.
-        carried, causes = (right, []) if nothing_came else self._carry(sitting, scheme, got)
-        if right.all():
-            lead, worst = self.lead(raw, scheme), float(used.max())
-            return Verdict(
-                "correct", self.points, "", answer, sound=True, tolerance_used=worst, lead=lead
-            )
+        earlier = sitting.earlier() if self.follows and not nothing_came else {}
+        their_key = self._key_from(earlier, scheme) if earlier else scheme.key
+        right = Verdict("correct", self.points, "", answer, lead=self.lead(raw, scheme))
+        if (used <= 1).all():
+            return replace(right, sound=True, tolerance_used=float(used.max()))
 
-        right &= ~constant(raw)
-        gained = (carried & ~right & ~constant(raw)).any()
-        right = right | carried if gained else right
-        notes = [carried_note(causes)] if gained and causes else []
-        mistakes = () if right.all() else tuple(scheme.key.recognise(got, scheme.mistakes))
-        lead = self.lead(raw, scheme)
-        if right.all():
-            return Verdict(
-                "correct", self.points, "".join(notes), answer, sound=not causes, lead=lead
-            )
+        causes = [name for name, each in earlier.items() if each.wrong]
+        credited = ((used <= 1) | their_key.right(got)) & ~constant(raw) | (used <= 1).all(axis=0)
+        if credited.all():
+            note = f"This follows rightly from your {listed(causes)}, so it keeps its marks."
+            return replace(right, feedback=note if causes else "", sound=not causes)
 
         kinds = np.array([trial.kind for trial in scheme.trials])
-        earned = {kind: right[kinds == kind].all(axis=0) for kind in dict.fromkeys(kinds.tolist())}
+        earned = {k: credited[kinds == k].all(axis=0) for k in dict.fromkeys(kinds.tolist())}
         score = math.floor(self.points * np.mean([*earned.values()]) / GRAIN + 1e-9) * GRAIN
-        # What was forgiven is not described as a fault.
-        forgiven = [
-            [want if ok else have for have, want, ok in zip(*each, strict=True)]
-            for each in zip(got, scheme.key.expected, right, strict=True)
-        ]
-        seen = [self.hints[name] for name in mistakes] or scheme.key.observe(forgiven)
-        feedback = "\n".join([*seen, *where_it_fails(earned), *notes])
-        signature = signature_of(got)
+        mistakes = tuple(scheme.key.recognise(got, scheme.mistakes))
+        lines = [self.hints[name] for name in mistakes] or observed(
+            got, credited, scheme.key, their_key, causes
+        )
+        lines += where_it_fails(earned)
+        if causes and score and (credited & (used > 1)).any():
+            lines.append(f"The parts that follow rightly from your {listed(causes)} are credited.")
+        status, feedback = status_of(score, failures), "\n".join(lines)
         return Verdict(
-            status_of(score, failures), score, feedback, answer, mistakes, signature, lead=lead
+            status, score, feedback, answer, mistakes, signature_of(got), lead=right.lead
         )
 
     def shown(self, work: Work, raw: Sequence[Outcome]) -> str:
@@ -211,19 +204,15 @@ class Compared(Step):
 
         return scheme.outcomes(follow)
 
-    def _carry(
-        self, sitting: Sitting, scheme: Scheme, got: Sequence[Outcome]
-    ) -> tuple[NDArray[np.bool_], list[str]]:
-        """Where the answer follows from the student's earlier ones, and which are wrong."""
-        carried = np.zeros((len(got), len(self.parts)), dtype=bool)
-        earlier = sitting.earlier() if self.follows else {}
-        if earlier:
-            for index, outcome in enumerate(self.followed(scheme, earlier)):
-                carried[index] = [
-                    self.tolerance.accepts(have, want) and not degenerate(np.asarray(want))
-                    for have, want in zip(got[index], outcome, strict=True)
-                ]
-        return carried, [name for name, each in earlier.items() if each.wrong]
+    def _key_from(self, earlier: Mapping[str, Earlier], scheme: Scheme) -> Key:
+        """The key if the student's earlier answers were right, wherever they lead to something."""
+
+        def usable(followed: Array | Failure, right: Array) -> Array:
+            shaped = climb(followed, right.shape, "any")
+            return right if isinstance(shaped, Failure) or degenerate(shaped) else shaped
+
+        pairs = zip(self.followed(scheme, earlier), scheme.key.expected, strict=True)
+        return replace(scheme.key, expected=[list(map(usable, *pair)) for pair in pairs])
 
     def publish_examples(self, examples: Iterable[Inputs]) -> tuple[Scheme, dict[str, Any]]:
         scheme = Scheme(self, [Trial("", inputs) for inputs in examples])

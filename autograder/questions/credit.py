@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from autograder.answers.diagnosis import NO_PATTERN, Key
 from autograder.answers.forms import Outcome
 from autograder.answers.work import Array, Failure
 from autograder.results import Status
@@ -29,9 +30,29 @@ def constant(raw: Sequence[Outcome]) -> NDArray[np.bool_]:
     )
 
 
-def carried_note(causes: Sequence[str]) -> str:
-    names = " and ".join(f"`{name}`" for name in causes)
-    return f"This follows rightly from your {names}, so that error costs nothing more here."
+def listed(names: Sequence[str]) -> str:
+    return " and ".join(f"`{name}`" for name in names)
+
+
+def observed(
+    got: Sequence[Outcome],
+    credited: NDArray[np.bool_],
+    key: Key,
+    their_key: Key,
+    causes: Sequence[str],
+) -> list[str]:
+    """What can be seen in the parts that lost marks, if need be from the student's own numbers."""
+
+    def against(key: Key) -> list[str]:
+        rows = zip(got, key.expected, credited, strict=True)
+        return key.observe(
+            [[want if ok else have for have, want, ok in zip(*row, strict=True)] for row in rows]
+        )
+
+    lines = against(key)
+    if causes and all(line.endswith(NO_PATTERN) for line in lines):
+        return [f"This does not follow from your {listed(causes)} either.", *against(their_key)]
+    return lines
 
 
 def where_it_fails(earned: Mapping[str, NDArray[np.bool_]]) -> list[str]:

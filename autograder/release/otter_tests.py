@@ -22,7 +22,7 @@ def test_{number}(env):
 
 _UNCHECKED = "the form is fine. The value has NOT been checked; that happens after you hand in."
 _TRIED = "right on the published examples. Grading will try other inputs."
-_READY = "nothing is blank and nothing fails. Values are judged after you hand in."
+_READY = "Nothing is blank and nothing fails. Values are judged after you hand in."
 
 
 def public_tests(assignment: Assignment) -> dict[str, str]:
@@ -32,7 +32,7 @@ def public_tests(assignment: Assignment) -> dict[str, str]:
         if not question.manual
     }
     files[LAST_CHECK] = _FILE.format(imports="from selfcheck.handin import verify", name=LAST_CHECK)
-    files[LAST_CHECK] += _case(0, "last check", "verify(env)", success=_READY.capitalize())
+    files[LAST_CHECK] += _case(0, "last check", "verify(env)", success=_READY)
     return {f"tests/{name}.py": source for name, source in files.items()}
 
 

@@ -109,6 +109,10 @@ def test_an_error_is_charged_once_along_a_chain():
     assert "follows rightly from your `var`" in results["sd"].feedback
 
 
+def test_a_second_error_is_described_by_the_students_own_numbers():
+    assert "The sign is wrong." in marks(var=9, sd=-3)["sd"].feedback
+
+
 def test_a_second_error_is_charged():
     assert marks(var=9, sd=4)["sd"].score == 0
 
