@@ -1,12 +1,13 @@
 import json
+import re
 
 import jupytext
 import nbformat
 import pytest
 
-from autograder.catalog import load_handout, names, notebook_json
+from autograder.catalog import load_assignment, load_handout, names, notebook_json
 from autograder.catalog.blocks import read_blocks
-from autograder.catalog.places import stub_path
+from autograder.catalog.places import ROOT, stub_path
 
 STUB = "assignments/spread/notebook.md"
 CHECKS = "autograder/checks/spread.py"
@@ -48,3 +49,12 @@ def test_new_overwrites_nothing(checkout):
     assert "already exists" in checkout.linmod("new", "spread").stderr
     assert "My spread" in (checkout.path / STUB).read_text()
     assert "cannot name" in checkout.linmod("new", "../up").stderr
+
+
+def test_the_instructors_page_lists_every_assignment_with_its_points():
+    page = (ROOT / "docs/instructors.md").read_text(encoding="utf-8")
+    listed = {
+        name: float(points) for name, points in re.findall(r"(?m)^\| `(\w+)` .* ([\d.]+) \|$", page)
+    }
+    assert listed == {name: load_assignment(name).points for name in listed}
+    assert len(listed) >= 14
