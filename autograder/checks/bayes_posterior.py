@@ -48,6 +48,13 @@ def precision(X: Array, noise_var: float, prior_var: float) -> Array:
     return X.T @ X / noise_var + np.eye(X.shape[1]) / prior_var
 
 
+def without_identity(X: Array, y: Array, noise_var: float, prior_var: float) -> Belief:
+    if X.shape[1] > len(X):
+        raise ValueError("the matrix may be singular, and its inverse mere rounding error")
+    cov = np.asarray(inv(X.T @ X / noise_var + 1 / prior_var), dtype=float)
+    return cov @ X.T @ y / noise_var, cov
+
+
 def mine(my: Any) -> Belief:
     return ref.posterior(my.X, my.y, my.noise_var, my.prior_var)
 
@@ -126,6 +133,8 @@ WITH_NOISE = "This is the variance of a new observation. The height of the line 
 WITHOUT_NOISE = "This is the variance of the function value. A new observation has noise as well."
 UNSQUARED_INPUT = "Multiplying a random variable by x does not multiply its variance by x."
 NOISE_SD = "The noise's standard deviation was added. For independent terms, variances add."
+NO_IDENTITY = "The prior's term was added to every entry, but its weights are independent."
+SD_SYMBOLS = "`sigma` and `tau` stand where variances belong."
 UNCORRELATED = "Only the diagonal of the covariance was used, but the weights are correlated."
 
 REGRESSIONS = {
@@ -277,7 +286,7 @@ ASSIGNMENT = Assignment(
                     Mistake(
                         "standard deviations for variances",
                         lambda X, sigma, tau: precision(X, sigma, tau),
-                        "`sigma` and `tau` stand where variances belong.",
+                        SD_SYMBOLS,
                     ),
                     Mistake(
                         "prior inverted",
@@ -305,6 +314,13 @@ ASSIGNMENT = Assignment(
                         "noise missing from the mean",
                         lambda X, y, sigma, tau: inv(precision(X, sigma**2, tau**2)) @ X.T @ y,
                         UNSCALED_MEAN,
+                    ),
+                    Mistake(
+                        "standard deviations for variances",
+                        lambda X, y, sigma, tau: ref.posterior(X, y[:, 0], sigma, tau).mean[
+                            :, None
+                        ],
+                        SD_SYMBOLS,
                     ),
                     Mistake(
                         "not inverted",
@@ -363,6 +379,11 @@ ASSIGNMENT = Assignment(
                 form="covariance",
                 mistakes=[
                     Mistake("precision", lambda my: inv(mine(my)[1]), PRECISION),
+                    Mistake(
+                        "prior on every entry",
+                        lambda my: without_identity(my.X, my.y, my.noise_var, my.prior_var)[1],
+                        NO_IDENTITY,
+                    ),
                     Mistake(
                         "prior inverted",
                         lambda my: inv(precision(my.X, my.noise_var, 1 / my.prior_var)),
@@ -435,6 +456,7 @@ ASSIGNMENT = Assignment(
                     lambda X, y, s, t: ((cov := inv(precision(X, s, t))) @ X.T @ y, cov),
                     UNSCALED_MEAN,
                 ),
+                Mistake("prior on every entry", without_identity, NO_IDENTITY),
                 Mistake(
                     "inverse of the ridge matrix",
                     lambda X, y, s, t: ref.posterior(X, y, 1, t / s),
@@ -535,6 +557,15 @@ ASSIGNMENT = Assignment(
                         "prior variance of 1",
                         lambda X, y, s, t: stream(X, y, s, 1),
                         "The argument `prior_var` is not used: the prior variance is always 1.",
+                    ),
+                    Mistake(
+                        "one array for every row",
+                        lambda X, y, s, t: (
+                            np.tile((last := ref.posterior(X, y, s, t)).mean, (len(y), 1)),
+                            last.cov,
+                        ),
+                        "Every row is the final mean. If `update` changes its argument in place, as"
+                        " `+=` does, your list holds one array many times over.",
                     ),
                     Mistake(
                         "recorded too early",

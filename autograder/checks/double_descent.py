@@ -41,6 +41,12 @@ def rate_limit(X: Array) -> float:
     return float(2 * len(X) / norm(X, 2) ** 2)
 
 
+def limit_after(w_two_steps: Array) -> float:
+    """Whoever lost a factor of 2 in the steps has lost it in the limit too."""
+    doubled = np.allclose(w_two_steps, ref.gradient_descent(X, Y, 0.4, 2), rtol=1e-3)
+    return rate_limit(X) / (2 if doubled else 1)
+
+
 def filtered(X: Array, y: Array, power: int) -> Array:
     """The minimum-norm solution, with another power of the singular values in place of -1."""
     U, s, Vt = np.linalg.svd(X, full_matrices=False)
@@ -97,6 +103,13 @@ def lowest_risk() -> float:
     return ref.min_norm_risk(best_gamma(), SIGNAL, NOISE_VAR)
 
 
+def lam_for(ridge: Recipe, X: Array, y: Array, d: int, r: float, sigma: float) -> Any:
+    """The best penalty on the scale of the student's `ridge`, read off its normal equations."""
+    w = ridge(X, y[:, 0], 1.0)
+    scale = (X @ w) @ (y[:, 0] - X @ w) / (w @ w)
+    return d * sigma**2 / r**2 / scale
+
+
 def system(rng: Generator, n: int, d: int, rank: int = 0, scale: float = 1) -> list[Any]:
     design = rng.normal(size=(n, rank or d))
     design = design @ rng.normal(size=(rank, d)) if rank else design
@@ -144,11 +157,23 @@ SEEN_PART = "This measures the part of w that the fit recovers. The bias is the 
 
 WIDE = {"X": np.array([[1.0, 2, 0, 1], [0, 1, 3, -1]]), "y": np.array([3.0, -1])}
 TALL = {"X": np.array([[1.0, 0], [1, 1], [1, 3]]), "y": np.array([1.0, 2, 6])}
+RANK_ONE = np.array([[1.0, 2], [2, 4], [3, 6]])
 
 ASSIGNMENT = Assignment(
     [
         Derivation(
-            Number("null_vector", 0.5, null_vector),
+            Number(
+                "null_vector",
+                0.5,
+                null_vector,
+                mistakes=[
+                    Mistake(
+                        "signs",
+                        lambda: abs(null_vector()),
+                        "Multiply this by `X`: its terms add up, where they should cancel.",
+                    )
+                ],
+            ),
             Number(
                 "w_short",
                 1.5,
@@ -207,7 +232,7 @@ ASSIGNMENT = Assignment(
             "min_norm",
             3,
             ref.min_norm,
-            examples=[WIDE, TALL, TALL | {"X": np.array([[1.0, 2], [2, 4], [3, 6]])}],
+            examples=[WIDE, TALL, TALL | {"X": RANK_ONE}],
             cases={
                 "more columns than rows": lambda rng: system(rng, 4, 9),
                 "more rows than columns": lambda rng: system(rng, 9, 3),
@@ -264,6 +289,7 @@ ASSIGNMENT = Assignment(
                 1,
                 lambda: rate_limit(X),
                 form="positive",
+                follows=limit_after,
                 mistakes=[
                     Mistake(
                         "half the limit",
@@ -314,7 +340,10 @@ ASSIGNMENT = Assignment(
             form={"squared_bias": "nonnegative", "variance": "positive"},
             # A tall design has no bias, and a sound method leaves rounding error in its place.
             tolerance=Tolerance(relative=1e-6, absolute=1e-9),
-            examples=[{"X": WIDE["X"], "w": np.array([1.0, -1, 2, 3]), "noise_var": 0.3}],
+            examples=[
+                {"X": WIDE["X"], "w": np.array([1.0, -1, 2, 3]), "noise_var": 0.3},
+                {"X": RANK_ONE, "w": np.array([3.0, -1]), "noise_var": 0.3},
+            ],
             cases={
                 "more columns than rows": lambda rng: truth(rng, 4, 9),
                 "one row": lambda rng: truth(rng, 1, 4),
@@ -487,6 +516,7 @@ ASSIGNMENT = Assignment(
             1.5,
             lambda n, d, r, sigma: ref.optimal_ridge_penalty(d / n, r**2, sigma**2),
             symbols=wide,
+            follows=lam_for,
             mistakes=[
                 Mistake(
                     "sum for mean",

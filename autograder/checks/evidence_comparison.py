@@ -74,6 +74,16 @@ def tie(u: Array, evidence: Evidence = ref.log_evidence, first_var: float = 0.01
     return 10 * np.sqrt(at_0 / (at_0 - at_10))
 
 
+def as_before(recipe: Evidence, y: Array) -> Evidence:
+    """Follows the student's function, and the noise variance that they gave M1 in Question 4."""
+
+    def follows(log_evidence: Evidence, log_ev_m1: float) -> Any:
+        took_sd = abs(log_ev_m1 - log_evidence(X, Y, 0.1, 100.0)) < 0.01
+        return recipe(y, log_evidence, 0.1 if took_sd else 0.01)
+
+    return follows
+
+
 def mine(my: Any, evidence: Evidence = ref.log_evidence) -> Array:
     return np.array([evidence(my.x[:, None], my.y, each, my.prior_var) for each in my.noise_vars])
 
@@ -132,10 +142,12 @@ def symbols(rng: Generator) -> dict[str, Any]:
 
 
 NO_CONSTANT = "The normalising constant, the one with pi in it, was dropped. Keep every constant."
+ONE_CONSTANT = "This has the constant of a normal density in one dimension. Count the responses."
 NO_DETERMINANT = "The determinant's term is missing. It is what makes a wide model pay."
 WHOLE_DETERMINANT = "The determinant counts double. In the density it stands under a square root."
 SWAPPED = "The two variances have changed places. Which of them passes through the inputs?"
 SD_FOR_VARIANCE = "0.1 was used as the noise variance of M1. It is the standard deviation."
+SCIPY_SCALE = "The noise variance was used as a standard deviation. SciPy's `scale` is one."
 EQUAL_PRIORS = "The models were taken to be equally probable beforehand. Use their priors."
 OTHER_MODEL = "This is the probability of M2. The question asks about M1."
 
@@ -159,7 +171,7 @@ def noise_levels(name: str, y: Array) -> Number:
         1,
         lambda: both(y),
         tolerance=LOG,
-        follows=lambda log_evidence: both(y, log_evidence),
+        follows=as_before(both, y),
         mistakes=[Mistake("sd for variance", lambda: both(y, first_var=0.1), SD_FOR_VARIANCE)],
     )
 
@@ -170,7 +182,7 @@ def crossing(name: str, u: Array) -> Number:
         1,
         lambda: tie(u),
         form="positive",
-        follows=lambda log_evidence: tie(u, log_evidence),
+        follows=as_before(tie, u),
         mistakes=[
             Mistake("sd for variance", lambda: tie(u, first_var=0.1), SD_FOR_VARIANCE),
             Mistake(
@@ -215,9 +227,7 @@ ASSIGNMENT = Assignment(
                 mistakes=[
                     Mistake("no constant", lambda: by_hand(constant=0), NO_CONSTANT),
                     Mistake(
-                        "constant of one dimension",
-                        lambda: by_hand(constant=0.5),
-                        "This has the constant of a normal density in one dimension, not two.",
+                        "constant of one dimension", lambda: by_hand(constant=0.5), ONE_CONSTANT
                     ),
                     Mistake("no determinant", lambda: by_hand(log_det=0), NO_DETERMINANT),
                     Mistake(
@@ -263,6 +273,13 @@ ASSIGNMENT = Assignment(
                         NO_CONSTANT,
                     ),
                     Mistake(
+                        "constant of one dimension",
+                        lambda X, y, sigma, tau, n: reweighted(
+                            X, y, sigma**2, tau**2, constant=1 / n
+                        ),
+                        ONE_CONSTANT,
+                    ),
+                    Mistake(
                         "d for n",
                         lambda X, y, sigma, tau, n, d: reweighted(
                             X, y, sigma**2, tau**2, constant=d / n
@@ -298,6 +315,12 @@ ASSIGNMENT = Assignment(
                 Mistake("no determinant", partial(reweighted, log_det=0), NO_DETERMINANT),
                 Mistake(
                     "determinant not halved", partial(reweighted, log_det=2), WHOLE_DETERMINANT
+                ),
+                Mistake(
+                    "determinant halved twice",
+                    partial(reweighted, log_det=0.5),
+                    "The determinant counts half as much as it should. That of a Cholesky factor is"
+                    " already a square root.",
                 ),
                 Mistake(
                     "variances swapped", lambda X, y, s, t: ref.log_evidence(X, y, t, s), SWAPPED
@@ -432,6 +455,7 @@ ASSIGNMENT = Assignment(
             examples=[
                 {"log_evidences": np.array([-3.0, -1, -2]), "priors": np.array([0.5, 0.2, 0.3])},
                 {"log_evidences": np.array([-900.0, -901]), "priors": np.array([0.4, 0.6])},
+                {"log_evidences": np.array([-4.0, -4000, -5]), "priors": np.array([0.1, 0.6, 0.3])},
             ],
             cases={
                 "log evidences of moderate size": lambda rng: contest(rng, 4, -10),
@@ -450,6 +474,14 @@ ASSIGNMENT = Assignment(
                     "priors added to logarithms",
                     lambda logs, priors: ref.model_probabilities(logs + priors),
                     "The priors were added to the log evidences, but they are not logarithms.",
+                ),
+                Mistake(
+                    "shift too small",
+                    lambda logs, priors: (
+                        (joint := np.exp(logs - logs.mean()) * priors) / joint.sum()
+                    ),
+                    "When one model is far behind the rest, your shift makes the others overflow."
+                    " Which shift can never do that?",
                 ),
                 Mistake(
                     "exponentials out of range",
@@ -505,6 +537,14 @@ ASSIGNMENT = Assignment(
                     "The prior's width is counted once. It has that width along every weight.",
                 ),
                 Mistake(
+                    "variance for sd",
+                    lambda X, y, s, t: (
+                        ref.log_likelihood(X, y, ref.posterior(X, y, s, t).mean, s**2),
+                        ref.evidence_terms(X, y, s, t).occam,
+                    ),
+                    SCIPY_SCALE,
+                ),
+                Mistake(
                     "fit at least squares",
                     lambda X, y, s, t: (
                         ref.log_likelihood(X, y, ref.min_norm(X, y), s),
@@ -534,10 +574,7 @@ ASSIGNMENT = Assignment(
                         "0.25 was used as the noise variance. It is the standard deviation.",
                     ),
                     Mistake(
-                        "variance for sd",
-                        lambda: polynomials(best_fit, 0.0625**2),
-                        "The noise variance was used as a standard deviation, which is what"
-                        " SciPy's `scale` expects.",
+                        "variance for sd", lambda: polynomials(best_fit, 0.0625**2), SCIPY_SCALE
                     ),
                 ],
             ),

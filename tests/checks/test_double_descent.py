@@ -1,7 +1,11 @@
 import numpy as np
 import pytest
+import sympy as sp
 
-from autograder.catalog import load_assignment
+from autograder.answers.namespace import Namespace
+from autograder.catalog import load_assignment, load_paper
+from autograder.course import load_course
+from autograder.questions.marker import Marker
 
 STEPS = load_assignment("double_descent").steps
 
@@ -37,3 +41,25 @@ def test_the_exact_risks_agree_with_a_simulation(n, d):
         exact = STEPS["bias_wide"].reference(n=n, d=d, r=2)
         exact += STEPS["variance_wide"].reference(n=n, d=d, sigma=3)
     assert np.sum((estimates - w) ** 2) / 4000 == pytest.approx(exact, rel=0.04)
+
+
+def marks(directory, **answers):
+    paper = load_paper("double_descent", load_course(directory))
+    marker = Marker(paper.assignment, paper.table)
+    marker.finish(Namespace(answers))
+    return {name: result.score for name, result in marker.results.items()}
+
+
+@pytest.mark.parametrize(("last", "score"), [(3.36, 1), (3, 0)])
+def test_half_the_rate_limit_is_forgiven_only_after_doubled_steps(tmp_path, last, score):
+    assert marks(tmp_path, w_two_steps=[0.24, 1.56, last], rate_limit=1 / 3)["rate_limit"] == score
+
+
+@pytest.mark.parametrize(("averaged", "score"), [(False, 1.5), (True, 0)])
+def test_the_best_penalty_is_judged_on_the_scale_of_the_students_ridge(tmp_path, averaged, score):
+    def ridge(X, y, lam):
+        penalty = lam * len(y) if averaged else lam
+        return np.linalg.solve(X.T @ X + penalty * np.eye(X.shape[1]), X.T @ y)
+
+    d, r, sigma = sp.symbols("d r sigma")
+    assert marks(tmp_path, ridge=ridge, best_lam=d * sigma**2 / r**2)["best_lam"] == score

@@ -4,7 +4,9 @@ import numpy as np
 import pytest
 
 from autograder.answers.namespace import Namespace
-from autograder.catalog import load_assignment
+from autograder.catalog import load_assignment, load_paper
+from autograder.course import load_course
+from autograder.questions.marker import Marker
 from autograder.questions.question import Sitting
 
 STEPS = load_assignment("evidence_comparison").steps
@@ -54,3 +56,16 @@ def test_the_noise_sd_taken_for_a_variance_is_named():
 
     assert judged("log_ev_m1", log_density(0.01)).status == "correct"
     assert judged("log_ev_m1", log_density(0.1)).mistakes == ("log_ev_m1: sd for variance",)
+
+
+@pytest.mark.parametrize(("first_var", "score"), [(0.1, 1), (0.01, 0)])
+def test_the_noise_sd_taken_for_a_variance_is_charged_once(tmp_path, first_var, score):
+    X, evidence = np.array([[1, 2], [3, 1], [2, 4]]), STEPS["log_evidence"].reference
+    answers = {
+        "log_ev_m1": evidence(X, [5, 8, 11], first_var, 100),
+        "log_evs_wild": [evidence(X, [50, -80, 10], each, 100) for each in (0.1, 1)],
+    }
+    paper = load_paper("evidence_comparison", load_course(tmp_path))
+    marker = Marker(paper.assignment, paper.table)
+    marker.finish(Namespace(answers))
+    assert marker.verdicts["log_evs_wild"].score == score
