@@ -171,9 +171,11 @@ class Compared(Step):
         earned = {k: credited[kinds == k].all(axis=0) for k in dict.fromkeys(kinds.tolist())}
         score = math.floor(self.points * np.mean([*earned.values()]) / GRAIN + 1e-9) * GRAIN
         mistakes = tuple(scheme.key.recognise(got, scheme.mistakes))
-        lines = [self.hints[name] for name in mistakes] or observed(
-            got, credited, scheme.key, their_key, causes
-        )
+        explained = credited.copy()
+        for name in mistakes:
+            explained |= ~scheme.key.right(scheme.mistakes[name]).all(axis=0)
+        lines = [self.hints[name] for name in mistakes]
+        lines += observed(got, explained, scheme.key, their_key, causes)
         lines += where_it_fails(earned)
         if causes and score and (credited & (used > 1)).any():
             lines.append(f"The parts that follow rightly from your {listed(causes)} are credited.")

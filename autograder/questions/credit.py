@@ -36,21 +36,21 @@ def listed(names: Sequence[str]) -> str:
 
 def observed(
     got: Sequence[Outcome],
-    credited: NDArray[np.bool_],
+    explained: NDArray[np.bool_],
     key: Key,
     their_key: Key,
     causes: Sequence[str],
 ) -> list[str]:
-    """What can be seen in the parts that lost marks, if need be from the student's own numbers."""
+    """What can be seen in the parts not yet explained, if need be from the student's own numbers."""
 
     def against(key: Key) -> list[str]:
-        rows = zip(got, key.expected, credited, strict=True)
+        rows = zip(got, key.expected, explained, strict=True)
         return key.observe(
             [[want if ok else have for have, want, ok in zip(*row, strict=True)] for row in rows]
         )
 
     lines = against(key)
-    if causes and all(line.endswith(NO_PATTERN) for line in lines):
+    if causes and lines and all(line.endswith(NO_PATTERN) for line in lines):
         return [f"This does not follow from your {listed(causes)} either.", *against(their_key)]
     return lines
 

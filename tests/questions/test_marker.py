@@ -44,7 +44,13 @@ QUIZ = Assignment(
         Number("twice", 1, lambda: 2 * 7.3**0.5, follows=lambda sd: 2 * sd),
         Number("gap", 1, lambda: 7.3**0.5 - 2.7, follows=lambda sd: sd - 2.7),
         Number("matrix", 1, lambda: A),
-        Number("pair", 2, lambda: (A[0], A), form={"mean": "any", "cov": "any"}),
+        Number(
+            "pair",
+            2,
+            lambda: (A[0], A),
+            form={"mean": "any", "cov": "any"},
+            mistakes=[Mistake("column", lambda: (A[:, 0], A), "A column.")],
+        ),
         function(
             "centre", centre, mistakes=[Mistake("median", lambda v: v - np.median(v), "Mid.")]
         ),
@@ -101,6 +107,10 @@ def test_each_part_earns_its_share():
     result = marks(pair=(A[0], -A))["pair"]
     assert (result.status, result.score) == ("partial", 1)
     assert result.feedback == "`cov`: The sign is wrong."
+
+
+def test_a_hint_for_one_part_does_not_hide_another():
+    assert marks(pair=(A[:, 0], -A))["pair"].feedback == "A column.\n`cov`: The sign is wrong."
 
 
 def test_an_error_is_charged_once_along_a_chain():
