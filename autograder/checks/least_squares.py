@@ -279,6 +279,18 @@ ASSIGNMENT = Assignment(
                         "The last group was left out. The baseline is group 0.",
                     ),
                     Mistake(
+                        "group by group",
+                        lambda x, group: np.hstack(
+                            [ref.with_intercept(np.log(x))]
+                            + [
+                                ref.with_intercept(np.log(x)) * dummy[:, None]
+                                for dummy in ref.dummies(group).T
+                            ]
+                        ),
+                        "These are the right columns in another order. All the dummies come"
+                        " before the first interaction.",
+                    ),
+                    Mistake(
                         "labels as numbers",
                         lambda x, group: lines(np.log(x), group[:, None]),
                         "The labels went in as one numeric column, which forces the groups to be"
@@ -630,8 +642,8 @@ ASSIGNMENT = Assignment(
             examples=[
                 {"X": SMALL, "y": SMALL_Y},
                 {
-                    "X": np.array([[1, 1], [2e-7, 0], [0, 2e-7]]),
-                    "y": np.array([5, 4e-7, 6e-7]),
+                    "X": np.array([[1, 1.000001], [2, 1.999999], [3, 3.000002]]),
+                    "y": np.array([5.000003, 9.999997, 15.000006]),
                 },
             ],
             cases={

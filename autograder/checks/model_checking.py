@@ -75,6 +75,12 @@ def scaled(X: Array, y: Array) -> Array:
     return np.asarray(fit.residuals / np.sqrt(fit.noise_var))
 
 
+def studentised_by(X: Array, y: Array, divisor: int) -> Array | None:
+    """None without an intercept, where `np.std` and a root mean square part ways."""
+    t = ref.studentised_residuals(X, y) * np.sqrt(divisor / ref.ols(X, y).df)
+    return t if (X[:, 0] == 1).all() else None
+
+
 def cook(t: Array, h: Array, d: int) -> Array:
     return t**2 * h / (1 - h) / d
 
@@ -257,12 +263,12 @@ ASSIGNMENT = Assignment(
                         "The leverage's factor belongs to the residual's variance, and was applied"
                         " to its standard deviation.",
                     ),
+                    Mistake("divided by n", lambda X, y: studentised_by(X, y, len(y)), BY_N),
                     Mistake(
-                        "divided by n",
-                        lambda X, y: (
-                            ref.studentised_residuals(X, y) * np.sqrt(len(y) / ref.ols(X, y).df)
-                        ),
-                        BY_N,
+                        "divided by n - 1",
+                        lambda X, y: studentised_by(X, y, len(y) - 1),
+                        "This is the residuals' sample variance, which allows for one fitted"
+                        " weight. Each weight uses up a degree of freedom.",
                     ),
                     Mistake(
                         "external",

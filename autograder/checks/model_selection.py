@@ -1,6 +1,7 @@
 """Choosing a model: bias and variance, cross-validation, subsets, and the lasso against ridge."""
 
 from collections.abc import Callable, Iterator
+from functools import cache
 from itertools import combinations
 
 import numpy as np
@@ -19,6 +20,7 @@ from autograder.questions import (
     Mistake,
     Number,
     Plot,
+    Tolerance,
     Written,
 )
 
@@ -26,8 +28,13 @@ ONES, Y_HAND = np.ones((5, 1)), np.array([2.0, 4, 9, 5, 12])
 FOLDS_HAND = np.array([0.0, 0, 1, 1, 2])
 CORRELATIONS = np.array([3, -0.4, -1.2])
 X_TOY = np.array([[2.0, 1], [0, -1], [-2, -1], [0, 3]])
+TOY_SQUARES = np.mean(X_TOY**2, axis=0)
 Y_TOY = np.array([5.0, -1, -4, 6])
 LAM = 0.5
+RIDGE_DOUBLED = CORRELATIONS / (1 + 2 * LAM)
+
+EITHER_MEAN = Tolerance(relative=1.5e-3)
+"""Admits the mean of the five folds' errors, a slip that `cv_error` has already charged for."""
 
 Fit = Callable[[Array, Array], Array]
 
@@ -48,6 +55,7 @@ def salary_error(fit: Fit) -> float:
     return ref.mean_squared_error(y, predicted)
 
 
+@cache
 def ridge_error(lam: float) -> float:
     return salary_error(lambda X, y: ref.ridge_cholesky(X, y, len(y) * lam))
 
@@ -99,6 +107,12 @@ def forward_through_origin(X: Array, y: Array, k: int) -> list[int]:
     return greedy(X.shape[1], k, lambda chosen, j: rss_through_origin(X, y, [*chosen, j]))
 
 
+def forward_as(search: Callable[..., Array], X: Array, y: Array, k: int) -> list[int]:
+    """The two searches usually share one RSS, so a missing intercept is one error."""
+    no_intercept = np.array_equal(search(X, y, k), best_through_origin(X, y, k))
+    return (forward_through_origin if no_intercept else forward)(X, y, k)
+
+
 def best_alone(X: Array, y: Array, k: int) -> list[int]:
     return greedy(X.shape[1], k, lambda chosen, j: -abs(ref.correlation(X[:, j], y)))
 
@@ -109,10 +123,11 @@ def not_refitted(X: Array, y: Array, k: int) -> list[int]:
     )
 
 
-def sweep(X: Array, y: Array, lam: float) -> Array:
+def sweep(X: Array, y: Array, lam: float, standardised: bool = False) -> Array:
     w = np.zeros(X.shape[1])
     for j, column in enumerate(X.T):
-        w[j] = ref.soft_threshold(column @ (y - X @ w), len(y) * lam) / (column @ column)
+        scale = len(y) if standardised else column @ column
+        w[j] = ref.soft_threshold(column @ (y - X @ w), len(y) * lam) / scale
     return w
 
 
@@ -194,6 +209,12 @@ SEARCHES: dict[str, Callable[[Generator], tuple[Array, Array, int]]] = {
     "five columns of seven": lambda rng: candidates(rng, 20, 7, 5),
 }
 
+PER_ROW = "This is the expected sum of squares. The question asks for it per row."
+DOUBLED = "The pull is twice what it should be. The penalty has a half in front."
+UNSCALED = (
+    "The threshold was applied after dividing by the column's scale, which is right only for"
+    " standardised columns."
+)
 FOLD_MEANS = "The folds' own means were averaged, so a row in a small fold counts for too much."
 IN_SAMPLE = "This is the training error: each row helped to make the fit that predicts it."
 NO_INTERCEPT = "These models have no intercept. Add a column of ones to each before you fit it."
@@ -252,11 +273,7 @@ ASSIGNMENT = Assignment(
                 lambda sigma, n, d: sigma**2 * (n - d) / n,
                 symbols=symbols,
                 mistakes=[
-                    Mistake(
-                        "sum for mean",
-                        lambda sigma, n, d: sigma**2 * (n - d),
-                        "This is the expected sum of squares. The question asks for it per row.",
-                    ),
+                    Mistake("sum for mean", lambda sigma, n, d: sigma**2 * (n - d), PER_ROW),
                     Mistake(
                         "the other projection",
                         lambda sigma, n, d: sigma**2 * d / n,
@@ -269,7 +286,9 @@ ASSIGNMENT = Assignment(
                 1,
                 lambda sigma, n, d: sigma**2 * (n + d) / n,
                 symbols=symbols,
+                follows=lambda training_error, n, d: training_error() * (n + d) / (n - d),
                 mistakes=[
+                    Mistake("sum for mean", lambda sigma, n, d: sigma**2 * (n + d), PER_ROW),
                     Mistake(
                         "no fresh noise",
                         lambda sigma, n, d: sigma**2 * d / n,
@@ -390,6 +409,7 @@ ASSIGNMENT = Assignment(
             forward,
             examples=[CANDIDATES],
             cases=SEARCHES,
+            follows=lambda best_subset, X, y, k: forward_as(best_subset, X, y, k),
             mistakes=[
                 Mistake("no intercept", forward_through_origin, NO_INTERCEPT),
                 Mistake("best alone", best_alone, BEST_ALONE),
@@ -459,13 +479,7 @@ ASSIGNMENT = Assignment(
                 "ridge_weights",
                 0.5,
                 lambda: CORRELATIONS / (1 + LAM),
-                mistakes=[
-                    Mistake(
-                        "twice the penalty",
-                        lambda: CORRELATIONS / (1 + 2 * LAM),
-                        "The pull is twice what it should be. The penalty has a half in front.",
-                    )
-                ],
+                mistakes=[Mistake("twice the penalty", lambda: RIDGE_DOUBLED, DOUBLED)],
             ),
         ),
         Derivation(
@@ -480,6 +494,17 @@ ASSIGNMENT = Assignment(
                         "The second update took the first weight to be zero still.",
                     ),
                     Mistake("summed loss", lambda: sweep(X_TOY, Y_TOY, LAM / 4), SUMMED_LOSS),
+                    Mistake(
+                        "scale ignored",
+                        lambda: sweep(X_TOY, Y_TOY, LAM, standardised=True),
+                        "This update is for columns whose mean square is 1. On these it"
+                        " overshoots, and further sweeps can blow up.",
+                    ),
+                    Mistake(
+                        "threshold not scaled",
+                        lambda: sweep(X_TOY / TOY_SQUARES, Y_TOY, LAM) / TOY_SQUARES,
+                        UNSCALED,
+                    ),
                     Mistake(
                         "run to the end",
                         lambda: ref.lasso(X_TOY, Y_TOY, LAM),
@@ -509,12 +534,7 @@ ASSIGNMENT = Assignment(
                         lambda X, y, lam: ref.lasso(X, y, lam / 2),
                         "The penalty acts at half strength. The squared error has a half in front.",
                     ),
-                    Mistake(
-                        "threshold not scaled",
-                        threshold_unscaled,
-                        "The threshold was applied after dividing by the column's scale, which is"
-                        " right only for standardised columns.",
-                    ),
+                    Mistake("threshold not scaled", threshold_unscaled, UNSCALED),
                     Mistake(
                         "one sweep",
                         sweep,
@@ -539,12 +559,17 @@ ASSIGNMENT = Assignment(
                 1,
                 lambda: ridge_error(0.3),
                 form="positive",
+                tolerance=EITHER_MEAN,
+                follows=lambda ridge_weights: ridge_error(
+                    0.6 if np.allclose(ridge_weights, RIDGE_DOUBLED) else 0.3
+                ),
                 mistakes=[
                     Mistake(
                         "summed loss",
                         lambda: salary_error(lambda X, y: ref.ridge_cholesky(X, y, 0.3)),
                         SUMMED_LOSS,
-                    )
+                    ),
+                    Mistake("twice the penalty", lambda: ridge_error(0.6), DOUBLED),
                 ],
             ),
             Number(
@@ -552,6 +577,7 @@ ASSIGNMENT = Assignment(
                 1,
                 lambda: salary_error(lambda X, y: ref.lasso(X, y, 0.02)),
                 form="positive",
+                tolerance=EITHER_MEAN,
                 follows=lambda lasso: salary_error(lambda X, y: lasso(X, y, 0.02)),
             ),
         ),

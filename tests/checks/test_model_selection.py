@@ -1,13 +1,15 @@
 import numpy as np
 import pytest
 from sklearn.linear_model import Lasso, LinearRegression
-from sklearn.model_selection import PredefinedSplit, cross_val_predict
+from sklearn.model_selection import PredefinedSplit, cross_val_predict, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from autograder.answers.namespace import Namespace
 from autograder.catalog import load_assignment
-from autograder.checks.model_selection import hitters
+from autograder.checks.model_selection import best_through_origin, forward_through_origin, hitters
+from autograder.questions.marker import Marker
+from autograder.questions.personal import Table
 from autograder.questions.question import Sitting
 
 STEPS = load_assignment("model_selection").steps
@@ -51,3 +53,35 @@ def test_a_lasso_on_the_summed_loss_is_named():
 
     verdict = STEPS["lasso"].judge(Sitting(Namespace({"lasso": lasso})))
     assert (verdict.score, verdict.mistakes) == (0, ("lasso: summed loss",))
+
+
+def marks(**answers):
+    marker = Marker(load_assignment("model_selection"), Table())
+    marker.finish(Namespace(answers))
+    return {name: marker.verdicts[name].score for name in answers}
+
+
+def test_an_intercept_missing_from_both_searches_is_charged_once():
+    scores = marks(best_subset=best_through_origin, forward_stepwise=forward_through_origin)
+    assert scores == {"best_subset": 0, "forward_stepwise": 2}
+
+
+def test_a_doubled_ridge_penalty_is_charged_once():
+    scores = marks(ridge_weights=[1.5, -0.2, -0.6], cv_ridge=0.4066)
+    assert scores == {"ridge_weights": 0, "cv_ridge": 1}
+
+
+def test_the_mean_of_five_nearly_equal_folds_passes():
+    X, y = hitters()
+    pipeline = make_pipeline(StandardScaler(), Lasso(0.02, tol=1e-8, max_iter=10**5))
+    folds = PredefinedSplit(np.arange(len(y)) % 5)
+    errors = -cross_val_score(pipeline, X, y, cv=folds, scoring="neg_mean_squared_error")
+    assert marks(cv_lasso=errors.mean()) == {"cv_lasso": 1}
+
+
+@pytest.mark.parametrize(
+    ("weights", "mistake"), [([4, 2.5], "scale ignored"), ([1.75, 1.25], "threshold not scaled")]
+)
+def test_a_sweep_for_standardised_columns_is_named(weights, mistake):
+    verdict = STEPS["first_sweep"].judge(Sitting(Namespace({"first_sweep": weights})))
+    assert verdict.mistakes == (f"first_sweep: {mistake}",)
