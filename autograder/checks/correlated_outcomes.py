@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from functools import cache
+from typing import Any
 
 import numpy as np
 from numpy.linalg import inv, solve
@@ -31,10 +32,10 @@ GROUP_MEANS = np.array([2.0, 4, 9])
 SMALL = {
     "X": with_ones(np.array([0.0, 1, 2, 0, 1, 1, 2, 0, 2, 1])),
     "y": np.array([1.0, 0, 4, 5, 9, 2, 3, 4, 8, 3]),
-    "groups": np.array([1, 1, 1, 2, 2, 5, 5, 7, 7, 7]),
+    "groups": np.array([5, 5, 5, 2, 2, 7, 7, 1, 1, 1]),
 }
 
-Pair = Callable[..., tuple[Array, Array]]
+Pair = Callable[..., tuple[Any, Any]]
 Data = tuple[Array, Array, Array]
 
 
@@ -66,6 +67,11 @@ def moments(e: Array, groups: Array, d: int) -> tuple[float, float]:
     return phi, float(e[first] @ e[second]) / (len(first) - d) / phi
 
 
+def moments_over_all_pairs(e: Array, groups: Array, d: int) -> tuple[float, float]:
+    phi = moments(e, groups, d)[0]
+    return phi, math.prod(moments(e, groups, 0)) / phi
+
+
 def terms(
     X: Array,
     y: Array,
@@ -83,6 +89,11 @@ def terms(
     return (np.unique(groups)[:, None] == groups) @ (weighted * (y - mu)[:, None]), D.T @ weighted
 
 
+def by_first_row(groups: Array) -> Array:
+    """Labels that increase in the order in which the groups first appear."""
+    return np.asarray((groups[:, None] == groups).argmax(axis=1))
+
+
 def residuals(X: Array, y: Array, w: Array) -> Array:
     mu = np.exp(X @ w)
     return np.asarray((y - mu) / np.sqrt(mu))
@@ -92,13 +103,15 @@ def fit(X: Array, y: Array, groups: Array) -> Array:
     return ref.gee(X, y, groups, "poisson").coef
 
 
-def own_fit(moments: Pair, gee_terms: Pair, X: Array, y: Array, groups: Array) -> Array:
+def own_fit(
+    moments: Pair, gee_terms: Pair, X: Array, y: Array, groups: Array, cap: int = 50
+) -> Array:
     def step(w: Array) -> Array:
         _, alpha = moments(residuals(X, y, w), groups, len(w))
         U, B = gee_terms(X, y, groups, w, alpha)
         return solve(B, U.sum(axis=0))
 
-    return iterate(step, ref.poisson(X, y).coef, cap=50)
+    return iterate(step, ref.poisson(X, y).coef, cap=cap)
 
 
 @cache
@@ -214,7 +227,12 @@ ASSIGNMENT = Assignment(
                         lambda sigma, alpha: 2 * sigma**2 * (1 + alpha),
                         "This is the variance of a sum. What two observations share cancels from"
                         " their difference.",
-                    )
+                    ),
+                    Mistake(
+                        "covariance once",
+                        lambda sigma, alpha: sigma**2 * (2 - alpha),
+                        "Expand the square of a difference. How often does the cross term occur?",
+                    ),
                 ],
             ),
         ),
@@ -360,6 +378,11 @@ ASSIGNMENT = Assignment(
                     "A matrix that multiplies a random vector appears twice in its covariance.",
                 ),
                 Mistake(
+                    "entry by entry",
+                    lambda U, B: inv(B) ** 2 * (U.T @ U),
+                    "The matrices were multiplied entry by entry. A matrix product is `@`.",
+                ),
+                Mistake(
                     "averaged over the groups",
                     lambda U, B: sandwich(U, B) / len(U),
                     "This averages over the groups. The variance of a sum adds their variances up.",
@@ -385,6 +408,11 @@ ASSIGNMENT = Assignment(
                     "`d` is not used. Both divisors allow for the weights that were fitted.",
                 ),
                 Mistake(
+                    "mean of the products",
+                    moments_over_all_pairs,
+                    "The divisor of `alpha` counts the pairs, but does not allow for the weights.",
+                ),
+                Mistake(
                     "a covariance",
                     lambda e, groups, d: (moments(e, groups, d)[0], np.prod(moments(e, groups, d))),
                     "Your `alpha` is a covariance of the residuals. Their variance is not 1.",
@@ -405,6 +433,11 @@ ASSIGNMENT = Assignment(
             cases={kind: with_parameters(kind) for kind in SAMPLES},
             mistakes=[
                 Mistake("independent", lambda X, y, g, w, alpha: terms(X, y, g, w, 0), INDEPENDENT),
+                Mistake(
+                    "order of appearance",
+                    lambda X, y, g, w, alpha: terms(X, y, by_first_row(g), w, alpha),
+                    "The rows of `U` come as the groups first appear. Sort them by label.",
+                ),
                 Mistake(
                     "design for the derivative",
                     lambda X, y, g, w, alpha: terms(X, y, g, w, alpha, derivative=0),
@@ -430,8 +463,17 @@ ASSIGNMENT = Assignment(
             tolerance=ITERATED,
             examples=[SMALL],
             cases=SAMPLES,
-            follows=own_fit,
-            mistakes=[Mistake("independent", lambda X, y, g: ref.poisson(X, y).coef, INDEPENDENT)],
+            follows=lambda moments, gee_terms, X, y, groups: own_fit(
+                moments, gee_terms, X, y, groups
+            ),
+            mistakes=[
+                Mistake("independent", lambda X, y, g: ref.poisson(X, y).coef, INDEPENDENT),
+                Mistake(
+                    "one step",
+                    lambda X, y, g: own_fit(moments, terms, X, y, g, cap=1),
+                    "This stops after the first step. Look at your loop and its test for stopping.",
+                ),
+            ],
         ),
         Choice(
             "robust_to",
@@ -452,7 +494,14 @@ ASSIGNMENT = Assignment(
                 follows=lambda gee_terms: errors(
                     inv(gee_terms(*epil(), trial("independence").coef, 0.0)[1])
                 ),
-                mistakes=[Mistake("variances", lambda: se_poisson() ** 2, VARIANCES)],
+                mistakes=[
+                    Mistake("variances", lambda: se_poisson() ** 2, VARIANCES),
+                    Mistake(
+                        "diagonal inverted",
+                        lambda: np.diag(inv(ref.poisson(*epil()[:2]).cov)) ** -0.5,
+                        "This inverts the diagonal entries of B. Invert the whole matrix first.",
+                    ),
+                ],
             ),
             Number(
                 "se_quasi",
@@ -515,7 +564,12 @@ ASSIGNMENT = Assignment(
                     "left on the log scale",
                     lambda: fit(*epil(49))[1],
                     "This is the weight. Turn it into a ratio of rates.",
-                )
+                ),
+                Mistake(
+                    "patient kept",
+                    lambda: np.exp(trial().coef[1]),
+                    "Patient 49 is still in the fit. Drop every row whose `subject` is 49.",
+                ),
             ],
         ),
         Plot("intervals", 2),

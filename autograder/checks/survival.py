@@ -53,6 +53,12 @@ def censored_sooner(time: Array, event: Array) -> Array:
     return time - 1e-6 * (1 - event)
 
 
+def one_failure_a_time(time: Array, event: Array, t: Array) -> Array:
+    moments = np.unique(time[event == 1])
+    shares = 1 - 1 / (time >= moments[:, None]).sum(axis=1)
+    return np.asarray(np.where(moments <= t[:, None], shares, 1).prod(axis=1))
+
+
 def greenwood(at_risk: Array) -> float:
     """The sum in Greenwood's formula at week 10 of the hand example."""
     return float(np.sum((FAILURES / at_risk / (at_risk - FAILURES))[:3]))
@@ -283,6 +289,11 @@ ASSIGNMENT = Assignment(
                     SOONER,
                 ),
                 Mistake(
+                    "ties counted once",
+                    one_failure_a_time,
+                    "Your curve drops by one failure at a time when several subjects fail.",
+                ),
+                Mistake(
                     "drops too late",
                     lambda time, event, t: curve(time, event, t - 1e-9),
                     "At a failure time itself, your curve has not dropped yet. It should have.",
@@ -332,6 +343,11 @@ ASSIGNMENT = Assignment(
                 mistakes=[
                     Mistake("censored as failures", lambda r: partial(r, np.ones(5)), AS_FAILURES),
                     Mistake("censored dropped", lambda r: r / (r + 2) / 2, DROPPED),
+                    Mistake(
+                        "logarithm",
+                        lambda r: np.log(partial(r)),
+                        "This is the logarithm. The question asks for the product itself.",
+                    ),
                     Mistake(
                         "nobody leaves",
                         lambda r: r / (2 * r + 3) ** 3,
@@ -418,6 +434,13 @@ ASSIGNMENT = Assignment(
                         X, censored_sooner(time, event), event, w, ties
                     ),
                     SOONER,
+                ),
+                Mistake(
+                    "censored among the tied",
+                    lambda X, time, event, w, ties: ref.cox_log_likelihood(
+                        X, time, np.isin(time, time[event == 1]).astype(int), w, ties
+                    ),
+                    "A subject censored at a failure time was counted as one of the tied failures.",
                 ),
                 Mistake(
                     "time reversed",
