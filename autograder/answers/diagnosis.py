@@ -121,7 +121,8 @@ class Key:
             if mended_by(lambda value: value - np.mean(got - expected)):
                 return "It is off by an added constant."
         if np.all(abs(got - expected) <= 0.01 * abs(expected)):
-            return "It is within 1%, but not near enough. Look for early rounding or stopping."
+            causes = "early rounding, early stopping or an unstable method"
+            return f"It is within 1%, but not near enough. Look for {causes}."
         return ""
 
 

@@ -26,7 +26,8 @@ and run the `grader.check` cell below it. The check of a function or a formula t
 published example. The check of a number or a choice looks only at its form; its value is judged \
 after you hand in. Compute a number or type it: four significant figures are enough. If a later \
 answer follows rightly from an earlier error of yours, it keeps its marks. A question in \
-passing, with no cell for its answer, is not marked. `README.md` says how to start, also on Colab."""
+passing, with no cell for its answer, is not marked. `README.md` says how to start, also on \
+Colab."""
 
 _IDENTIFY = """\
 from selfcheck.personal import my_numbers

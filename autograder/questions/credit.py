@@ -41,7 +41,7 @@ def observed(
     their_key: Key,
     causes: Sequence[str],
 ) -> list[str]:
-    """What can be seen in the parts not yet explained, if need be from the student's own numbers."""
+    """What can be seen in the unexplained parts, if need be from the student's own numbers."""
 
     def against(key: Key) -> list[str]:
         rows = zip(got, key.expected, explained, strict=True)
