@@ -45,6 +45,7 @@ def maximiser(log_likelihood: Callable[[Array], float], size: int) -> Array:
             return np.inf
 
     found = scipy.optimize.minimize(loss, np.zeros(size), options={"gtol": 1e-3, "maxiter": 60})
-    if not abs(found.jac).max() < 0.1:
+    # A search that never moves has met a flat function, which is a filler and not a model.
+    if not found.nit or not abs(found.jac).max() < 0.1:
         raise ArithmeticError("the likelihood has no peak")
     return found.x

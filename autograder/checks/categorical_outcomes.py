@@ -49,6 +49,10 @@ def newton_step(gradient: Array, hessian: Array) -> Array:
     return np.asarray(-solve(hessian, gradient))
 
 
+def at_hand_rows(formula: Callable[..., float]) -> Array:
+    return np.array([formula(z=z, y=y, s=2 * y - 1) for z, y in zip(X @ START, Y, strict=True)])
+
+
 def along_ray(loss: Callable[[Array, Array, Array], float]) -> list[float]:
     return [loss(X, np.sort(Y), c * np.array([-1.0, 2])) for c in (1, 2, 5)]
 
@@ -89,6 +93,11 @@ def own_ordinal_fit(ordinal_probabilities: Callable[..., Array]) -> tuple[Array,
 
 def ordinal_loss() -> float:
     return -ref.proportional_odds(*housing()).log_likelihood
+
+
+def uncounted_aic(parameters: int) -> float:
+    """Every class has one row in every group, so without the counts each has probability 1/3."""
+    return float(2 * len(housing()[1]) * np.log(3) + 2 * parameters)
 
 
 def multinomial_loss(intercept: bool = True) -> float:
@@ -166,6 +175,7 @@ MEAN = "This averages over the rows. Here the loss is their sum."
 LABELS = "Labels of 0 and 1 went into the form of the loss that expects -1 and +1."
 UNWEIGHTED = "This uses the Hessian of least squares. Here each row counts by its own curvature."
 WEIGHT_P = "The rows are weighted by their probabilities. Differentiate the slope once more."
+UNCOUNTED = "Each row was counted once. A row stands for `count` householders."
 SIGN = "The score has the opposite sign. A positive weight should favour the higher classes."
 
 ASSIGNMENT = Assignment(
@@ -220,6 +230,7 @@ ASSIGNMENT = Assignment(
                 "hand_gradient",
                 1,
                 lambda: ref.logistic_gradient(X, Y, START),
+                follows=lambda slope: X.T @ at_hand_rows(slope),
                 mistakes=[
                     Mistake("log-likelihood", lambda: -derivatives(X, Y, START)[0], LIKELIHOOD),
                     Mistake("mean", lambda: derivatives(X, Y, START)[0] / 4, MEAN),
@@ -230,6 +241,7 @@ ASSIGNMENT = Assignment(
                 1,
                 lambda: ref.logistic_hessian(X, START),
                 form="symmetric",
+                follows=lambda curvature: weighted(X, at_hand_rows(curvature)),
                 mistakes=[
                     Mistake("unweighted", lambda: X.T @ X, UNWEIGHTED),
                     Mistake("weighted by p", lambda: weighted(X, sigmoid(X @ START)), WEIGHT_P),
@@ -421,11 +433,7 @@ ASSIGNMENT = Assignment(
             tolerance=FITTED,
             follows=own_ordinal_fit,
             mistakes=[
-                Mistake(
-                    "counts ignored",
-                    lambda: ordinal_fit(counted=False),
-                    "Each row was counted once. A row stands for `count` householders.",
-                ),
+                Mistake("counts ignored", lambda: ordinal_fit(counted=False), UNCOUNTED),
                 Mistake("score added", lambda: (-ordinal_fit()[0], ordinal_fit()[1]), SIGN),
                 Mistake(
                     "gap left as its logarithm",
@@ -464,7 +472,8 @@ ASSIGNMENT = Assignment(
                         "thresholds not counted",
                         lambda: 2 * ordinal_loss() + 2 * 6,
                         "The thresholds were estimated too, so they count as parameters.",
-                    )
+                    ),
+                    Mistake("counts ignored", lambda: uncounted_aic(8), UNCOUNTED),
                 ],
             ),
             Number(
@@ -484,6 +493,7 @@ ASSIGNMENT = Assignment(
                         lambda: 2 * multinomial_loss(intercept=False) + 2 * 12,
                         "This model has no thresholds, so it needs the column of ones.",
                     ),
+                    Mistake("counts ignored", lambda: uncounted_aic(14), UNCOUNTED),
                 ],
             ),
         ),

@@ -163,6 +163,8 @@ PEARSON = "This is Pearson's statistic, which only approximates the deviance."
 RECIPROCAL = "`alpha` is acting as its reciprocal, r. A larger `alpha` should mean more variance."
 NO_FACTORIAL = "The factorial was dropped. It does not move a fit, but a probability needs it."
 STRUCTURAL = "This counts only the units that are out of the game. The others can give a 0 too."
+BY_MEAN = "This differentiates with respect to the mean. The variable is `z`."
+COMPLEMENT = "`q` is acting as the chance of being in the game. It is that of being out of it."
 AVERAGE = "This gives everyone the average mean. Find each student's own chance of a zero."
 
 ASSIGNMENT = Assignment(
@@ -189,6 +191,7 @@ ASSIGNMENT = Assignment(
                 lambda y, t, z: y - t * np.exp(z),
                 symbols=symbols,
                 follows=lambda log_term, z: (log_term(z=z + 1e-4) - log_term(z=z - 1e-4)) / 2e-4,
+                mistakes=[Mistake("by the mean", lambda y, t, z: y / t / np.exp(z) - 1, BY_MEAN)],
             ),
             Formula(
                 "information",
@@ -196,6 +199,9 @@ ASSIGNMENT = Assignment(
                 lambda t, z: t * np.exp(z),
                 symbols=symbols,
                 follows=lambda slope, z: (slope(z=z - 1e-4) - slope(z=z + 1e-4)) / 2e-4,
+                mistakes=[
+                    Mistake("by the mean", lambda y, t, z: y / (t * np.exp(z)) ** 2, BY_MEAN)
+                ],
             ),
         ),
         Derivation(
@@ -486,13 +492,19 @@ ASSIGNMENT = Assignment(
                     ),
                 ],
             ),
-            Formula("zip_mean", 0.5, lambda mu, q: (1 - q) * mu, symbols=symbols),
+            Formula(
+                "zip_mean",
+                0.5,
+                lambda mu, q: (1 - q) * mu,
+                symbols=symbols,
+                mistakes=[Mistake("complement", lambda mu, q: q * mu, COMPLEMENT)],
+            ),
             Formula(
                 "zip_variance",
                 1,
                 lambda mu, q: (1 - q) * mu * (1 + q * mu),
                 symbols=symbols,
-                follows=lambda zip_mean, mu, q: (1 - q) * (mu + mu**2) - zip_mean() ** 2,
+                follows=lambda zip_mean, mu: zip_mean() * (1 + mu - zip_mean()),
                 mistakes=[
                     Mistake(
                         "within the groups only",
@@ -535,6 +547,7 @@ ASSIGNMENT = Assignment(
                         lambda y, mu, q: np.where(y == 0, np.log(q), zip_log_pmf(y, mu, q)),
                         STRUCTURAL,
                     ),
+                    Mistake("complement", lambda y, mu, q: zip_log_pmf(y, mu, 1 - q), COMPLEMENT),
                     Mistake(
                         "positive counts not scaled",
                         lambda y, mu, q: zip_log_pmf(y, mu, q) - (y > 0) * np.log1p(-q),
@@ -591,11 +604,7 @@ ASSIGNMENT = Assignment(
                 tolerance=FITTED,
                 follows=lambda zip_log_pmf: own_fit(zip_log_pmf, ref.sigmoid),
                 mistakes=[
-                    Mistake(
-                        "complement",
-                        lambda: (zip_fit()[0], 1 - zip_fit()[1]),
-                        "This is the chance of being in the game. `q` is that of being out of it.",
-                    )
+                    Mistake("complement", lambda: (zip_fit()[0], 1 - zip_fit()[1]), COMPLEMENT)
                 ],
             ),
         ),

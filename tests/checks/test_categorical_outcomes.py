@@ -1,8 +1,11 @@
 import numpy as np
 import pytest
+import sympy as sp
 
 from autograder.answers.namespace import Namespace
 from autograder.catalog import load_assignment
+from autograder.questions.marker import Marker
+from autograder.questions.personal import Table
 from autograder.questions.question import Sitting
 
 STEPS = load_assignment("categorical_outcomes").steps
@@ -41,3 +44,30 @@ def test_a_loss_that_overflows_keeps_most_of_its_marks():
 
     verdict = judged("logistic_loss", loss)
     assert (verdict.score, verdict.mistakes) == (1.5, ("logistic_loss: overflow",))
+
+
+def marked(**variables):
+    marker = Marker(load_assignment("categorical_outcomes"), Table())
+    marker.finish(Namespace(variables))
+    return marker
+
+
+def test_a_sign_slip_in_the_loss_is_not_charged_again_by_hand():
+    z, y = sp.symbols("z y", real=True)
+    slope = y - 1 / (1 + sp.exp(-z))
+    marker = marked(
+        slope=slope,
+        curvature=slope.diff(z),
+        hand_gradient=[-0.4, -0.3],
+        hand_hessian=[[-0.715, -0.18], [-0.18, -0.735]],
+        hand_step=[-0.4867, 0.8096],
+    )
+    assert marker.result("hand_step").score == 3
+
+
+def test_equal_probabilities_for_every_class_carry_nothing_forward():
+    marker = marked(
+        multinomial_probabilities=lambda X, W: np.full((len(X), len(W.T) + 1), 1 / (len(W.T) + 1)),
+        aic_multinomial=2 * 1681 * np.log(3) + 2 * 14,
+    )
+    assert marker.result("aic_multinomial").score == 0

@@ -1,11 +1,14 @@
 import numpy as np
 import pytest
 import statsmodels.api as sm
+import sympy as sp
 from scipy.stats import nbinom, poisson
 
 from autograder.answers.namespace import Namespace
 from autograder.catalog import load_assignment
 from autograder.checks.count_outcomes import phd
+from autograder.questions.marker import Marker
+from autograder.questions.personal import Table
 from autograder.questions.question import Sitting
 
 STEPS = load_assignment("count_outcomes").steps
@@ -45,3 +48,20 @@ def test_the_log_probabilities_agree_with_scipy():
 def test_the_shape_that_r_reports_is_named():
     verdict = judged("negbin_fit", (graded("negbin_fit")[0], 2.2644))
     assert verdict.mistakes == ("negbin_fit: reciprocal",)
+
+
+def marked(**variables):
+    marker = Marker(load_assignment("count_outcomes"), Table())
+    marker.finish(Namespace(variables))
+    return marker
+
+
+def test_taking_q_for_its_complement_is_charged_once():
+    mu, q = sp.symbols("mu q", positive=True)
+    marker = marked(zip_mean=q * mu, zip_variance=q * (mu + mu**2) - (q * mu) ** 2)
+    assert marker.result("zip_variance").score == 1
+
+
+def test_the_plain_poisson_moments_earn_nothing():
+    mu = sp.Symbol("mu", positive=True)
+    assert marked(zip_mean=mu, zip_variance=mu).result("zip_variance").score == 0
