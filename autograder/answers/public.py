@@ -109,7 +109,7 @@ def _function(step: Step, work: Work) -> str | None:
         ]
     first = int(_key(step).right(got).all(axis=1).argmin())
     shown = ", ".join(
-        f"{k}={np.array(v, object).tolist()}" for k, v in step["inputs"][first].items()
+        f"{k}={np.array(v, object).tolist()!r}" for k, v in step["inputs"][first].items()
     )
     tried = f"Tried `{step['name']}({shown if len(shown) < 600 else shown[:600] + ' ...'})`."
     if not step["judged_by"] and not any(isinstance(part, Failure) for part in got[first]):

@@ -31,7 +31,8 @@ def constant(raw: Sequence[Outcome]) -> NDArray[np.bool_]:
 
 
 def listed(names: Sequence[str]) -> str:
-    return " and ".join(f"`{name}`" for name in names)
+    quoted = [f"`{name}`" for name in names]
+    return " and ".join(filter(None, [", ".join(quoted[:-1]), *quoted[-1:]]))
 
 
 def observed(
