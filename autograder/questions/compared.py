@@ -20,6 +20,7 @@ from autograder.questions.credit import (
     degenerate,
     listed,
     observed,
+    rescaled,
     signature_of,
     status_of,
     where_it_fails,
@@ -171,6 +172,10 @@ class Compared(Step):
         earned = {k: credited[kinds == k].all(axis=0) for k in dict.fromkeys(kinds.tolist())}
         score = math.floor(self.points * np.mean([*earned.values()]) / GRAIN + 1e-9) * GRAIN
         mistakes = tuple(scheme.key.recognise(got, scheme.mistakes))
+        if causes and not mistakes:
+            mistakes = tuple(
+                their_key.recognise(got, rescaled(scheme.mistakes, scheme.key, their_key))
+            )
         explained = credited.copy()
         for name in mistakes:
             explained |= ~scheme.key.right(scheme.mistakes[name]).all(axis=0)

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from autograder.answers.diagnosis import NO_PATTERN, Key
-from autograder.answers.forms import Outcome
+from autograder.answers.forms import Outcome, climb
 from autograder.answers.work import Array, Failure
 from autograder.results import Status
 
@@ -33,6 +33,26 @@ def constant(raw: Sequence[Outcome]) -> NDArray[np.bool_]:
 def listed(names: Sequence[str]) -> str:
     quoted = [f"`{name}`" for name in names]
     return " and ".join(filter(None, [", ".join(quoted[:-1]), *quoted[-1:]]))
+
+
+def rescaled(
+    mistakes: Mapping[str, Sequence[Outcome]], key: Key, their_key: Key
+) -> dict[str, Sequence[Outcome]]:
+    """Each mistake made on top of an earlier error, if it is off by the same factor as without."""
+
+    def moved(mistaken: Array | Failure, right: Array, followed: Array) -> Array | Failure:
+        shaped = climb(mistaken, right.shape, "any")
+        if isinstance(shaped, Failure):
+            return shaped
+        return np.asarray(
+            shaped * np.divide(followed, right, np.ones_like(right), where=right != 0)
+        )
+
+    rows = list(zip(key.expected, their_key.expected, strict=True))
+    return {
+        name: [list(map(moved, outcome, *row)) for outcome, row in zip(outcomes, rows, strict=True)]
+        for name, outcomes in mistakes.items()
+    }
 
 
 def observed(

@@ -41,7 +41,13 @@ QUIZ = Assignment(
     [
         Number("var", 1, lambda: 7.3, mistakes=[Mistake("root", lambda: 7.3**0.5, "A root.")]),
         Number("sd", 1, lambda: 7.3**0.5, follows=lambda var: np.sqrt(var)),
-        Number("twice", 1, lambda: 2 * 7.3**0.5, follows=lambda sd: 2 * sd),
+        Number(
+            "twice",
+            1,
+            lambda: 2 * 7.3**0.5,
+            follows=lambda sd: 2 * sd,
+            mistakes=[Mistake("thrice", lambda: 3 * 7.3**0.5, "Thrice.")],
+        ),
         Number("gap", 1, lambda: 7.3**0.5 - 2.7, follows=lambda sd: sd - 2.7),
         Number("matrix", 1, lambda: A),
         Number(
@@ -121,6 +127,10 @@ def test_an_error_is_charged_once_along_a_chain():
 
 def test_a_second_error_is_described_by_the_students_own_numbers():
     assert "The sign is wrong." in marks(var=9, sd=-3)["sd"].feedback
+
+
+def test_a_known_factor_is_named_on_top_of_an_earlier_error():
+    assert marks(sd=5, twice=15)["twice"].feedback == "Thrice."
 
 
 def test_a_second_error_is_charged():
