@@ -41,12 +41,12 @@ SCRIPTS = Path(sysconfig.get_path("scripts"))
 ENVIRONMENT = {
     **{name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"},
     "PATH": f"{SCRIPTS}{os.pathsep}{os.environ['PATH']}",
-    "OPENBLAS_NUM_THREADS": "1",
 }
 Row = tuple[str, str, str]
 
 _OTTER = """
-import json, multiprocessing, pathlib, sys, time
+import json, multiprocessing, os, pathlib, sys, time
+os.environ["OPENBLAS_NUM_THREADS"] = "1"  # As in our own workers: it makes Otter faster.
 from concurrent.futures import ProcessPoolExecutor
 from otter.api import grade_submission
 

@@ -6,6 +6,7 @@ outlive a parent that is killed.
 
 import gc
 import multiprocessing
+import os
 import signal
 from collections.abc import Callable, Iterator, Sequence
 from multiprocessing.connection import Connection, wait
@@ -75,7 +76,9 @@ def _work(do: Callable[[Any], Any], pipe: Connection, others: Sequence[Connectio
     for other in others:
         other.close()
     gc.freeze()
+    # Idle BLAS threads spin, on the cores of the other workers. The variable is for late imports.
     threadpool_limits(1)
+    os.environ["OPENBLAS_NUM_THREADS"] = "1"
     try:
         while True:
             pipe.send(do(pipe.recv()))
