@@ -36,7 +36,7 @@ def mutants(source: str) -> Iterator[Mutant]:
     tree = ast.parse(source)
     seen = {ast.unparse(tree)}
     for parent, name, index, node in list(_sites(tree)):
-        for changed in _changes(node):
+        for changed in _changes(node, squared=_is_square(parent) and name == "left"):
             # A bare constant is known by its surroundings.
             shown = parent if isinstance(node, ast.Constant) else node
             before = _line(shown)
@@ -85,10 +85,19 @@ def _with(node: ast.AST, **fields: object) -> ast.AST:
     return changed
 
 
-def _changes(node: ast.AST) -> Iterator[ast.AST]:
+def _is_square(node: ast.AST) -> bool:
+    match node:
+        case ast.BinOp(op=ast.Pow(), right=ast.Constant(value=2)):
+            return True
+    return False
+
+
+def _changes(node: ast.AST, *, squared: bool) -> Iterator[ast.AST]:
     if isinstance(node, ast.BinOp | ast.AugAssign) and type(node.op) in _OPERATORS:
         yield _with(node, op=_OPERATORS[type(node.op)]())
     match node:
+        case ast.BinOp(op=ast.Sub()) if squared:
+            pass  # Its operands may come in either order.
         case ast.BinOp(left=left, op=op, right=right) if isinstance(op, _ORDER_MATTERS):
             yield _with(node, left=right, right=left)
         case ast.Compare(ops=[op]) if type(op) in _OPERATORS:

@@ -36,11 +36,11 @@ def test_a_check_that_is_too_strict_fails(checkout):
 
 def test_several_faults_are_each_reported(checkout):
     checkout.edit(CHECKS, "follows=lambda my, my_variance: np.sqrt(my_variance / len(my.x)),", "")
-    checkout.edit(SOLUTION, "x - x.mean() -> x.mean() - x", "x -> y")
+    checkout.edit(SOLUTION, "np.dot(x - x.mean(), x) -> ", "x -> y  # ")
     checkout.edit(SOLUTION, "alternative\ni = ", "wrong\ni = ")
     found = problems(checkout)
     assert "a mistake in `my_variance` also costs `my_error`" in found
-    assert "this mutant keeps its marks: x - x.mean() -> x.mean() - x" in found
+    assert "this mutant keeps its marks: np.dot(x - x.mean(), x) -> " in found
     assert "is no surviving mutant: x -> y" in found
     assert "needs 3 really different right answers" in found
 
