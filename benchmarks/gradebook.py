@@ -1,11 +1,7 @@
 """The TA's commands, timed as subprocesses on a graded and marked class."""
 
 import csv
-import random
-import subprocess
-import sys
 import tempfile
-import time
 import zipfile
 from collections.abc import Iterator
 from pathlib import Path
@@ -13,9 +9,10 @@ from pathlib import Path
 from autograder.catalog import load_paper, notebook_json
 from autograder.course import SETTINGS, load_course
 from autograder.demo.canvas import write_download, write_gradebook
+from autograder.demo.marking import mark_written
 from autograder.demo.students import Student, simulate
-from autograder.gradebook import open_gradebook, rubric_items, save_mark, written_queue
 from autograder.gradebook.update import grade_downloads
+from benchmarks.timing import Row, seconds
 
 NAME = "cholesky_ridge"
 DOWNLOAD = "submissions.zip"
@@ -39,20 +36,7 @@ def build_course(directory: Path, count: int, *, moodle: bool = False) -> None:
         write_download(paper, students, directory / DOWNLOAD)
         write_gradebook(paper, students, directory / TEMPLATE)
     grade_downloads(directory, NAME, [directory / DOWNLOAD], roster=directory / TEMPLATE)
-    rng = random.Random(0)
-    with open_gradebook(directory) as book, book.transaction():
-        for question in (each.name for each in book.questions(NAME) if each.manual):
-            ids = [item.id for item in rubric_items(book, NAME, question)]
-            for answer in written_queue(book, NAME, question):
-                if answer.waiting:
-                    items = [id for id in ids if rng.random() < 0.8]
-                    comment = "" if items == ids else "Say why, as well as what."
-                    save_mark(
-                        *(book, NAME, question, {answer.student: 0}),
-                        digest=answer.digest,
-                        items=items,
-                        comment=comment,
-                    )
+    mark_written(directory, paper)
 
 
 def _write_moodle(students: list[Student], directory: Path) -> None:
@@ -71,14 +55,7 @@ def _write_moodle(students: list[Student], directory: Path) -> None:
             sheet.writerow([f"Participant {student.id}", student.name, student.id, "", 20, when])
 
 
-def seconds(directory: Path, *arguments: str) -> str:
-    start = time.perf_counter()
-    command = [sys.executable, "-m", "autograder", *arguments, "--course", str(directory)]
-    subprocess.run(command, check=True, capture_output=True)
-    return f"{time.perf_counter() - start:.2f} s"
-
-
-def measure(quick: bool = False) -> Iterator[tuple[str, str, str]]:
+def measure(quick: bool = False) -> Iterator[Row]:
     for count in (30,) if quick else (30, 2000):
         size = f"{count:,} students"
         for lms in ("canvas", "moodle"):

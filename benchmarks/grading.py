@@ -1,17 +1,9 @@
-"""`linmod grade` against stock Otter, on the same simulated submissions and the same cores.
+"""`linmod grade` against stock Otter, on the same simulated submissions and the same cores."""
 
-`python -m benchmarks grading` measures the core assignments, a cold start and a large class.
-`python -m benchmarks.grading NAME...` or `--all` measures only the throughput of those named.
-"""
-
-import argparse
-import compileall
 import contextlib
 import json
-import os
 import subprocess
 import sys
-import sysconfig
 import tempfile
 import time
 from collections.abc import Iterator, Sequence
@@ -21,28 +13,15 @@ from pathlib import Path
 import psutil
 
 from autograder.catalog import load_paper, names, notebook_json
-from autograder.catalog.places import ROOT
 from autograder.course import load_course
 from autograder.demo.students import simulate
 from autograder.grading.batch import cores
 from autograder.release.folders import autograder_folder, student_folder, zipped
+from benchmarks.gradebook import NAME
+from benchmarks.timing import ENVIRONMENT, SCRIPTS, Row, timed
 
-CORE = (
-    "mvn_conditionals",
-    "mle_derivation",
-    "cholesky_ridge",
-    "bayes_posterior",
-    "evidence_comparison",
-)
 CLASS = 200
 OTTER_PER_WORKER = 6
-SCRIPTS = Path(sysconfig.get_path("scripts"))
-# Otter's kernel is whichever `python` comes first on the path.
-ENVIRONMENT = {
-    **{name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"},
-    "PATH": f"{SCRIPTS}{os.pathsep}{os.environ['PATH']}",
-}
-Row = tuple[str, str, str]
 
 _OTTER = """
 import json, multiprocessing, os, pathlib, sys, time
@@ -71,19 +50,12 @@ class Class:
         course = tempfile.mkdtemp(dir=self.folder)
         return [SCRIPTS / "linmod", "grade", self.name, *notebooks, "--json", "--course", course]
 
-    def timed(self, command: Sequence[str | Path]) -> tuple[float, bytes]:
-        began = time.perf_counter()
-        done = subprocess.run(command, cwd=self.folder, env=ENVIRONMENT, capture_output=True)
-        if done.returncode:
-            raise RuntimeError(f"{command[:2]} failed:\n{done.stderr.decode()}")
-        return time.perf_counter() - began, done.stdout
-
 
 def measure(quick: bool = False) -> Iterator[Row]:
-    for name in CORE[2:3] if quick else CORE:
+    for name in [NAME] if quick else names():
         yield throughput(name, 20 if quick else CLASS, 1 if quick else OTTER_PER_WORKER)
     size = 4 if quick else CLASS
-    with _simulated(CORE[2], 10 * size) as work:
+    with _simulated(NAME, 10 * size) as work:
         yield _cold_start(work, 1 if quick else 3)
         for count in (size, 10 * size):
             yield _time_and_memory(work, count)
@@ -92,11 +64,11 @@ def measure(quick: bool = False) -> Iterator[Row]:
 def throughput(name: str, count: int, per_worker: int) -> Row:
     with _simulated(name, count) as work:
         # Fills the disk cache for both.
-        work.timed(work.grade_command(work.notebooks[:1]))
-        ours, printed = work.timed(work.grade_command(work.notebooks))
+        timed(work.folder, work.grade_command(work.notebooks[:1]))
+        ours, printed = timed(work.folder, work.grade_command(work.notebooks))
         sample = work.notebooks[: per_worker * cores()]
-        whole, _ = work.timed(
-            [sys.executable, "-c", _OTTER, str(cores()), "autograder.zip", *sample]
+        whole, _ = timed(
+            work.folder, [sys.executable, "-c", _OTTER, str(cores()), "autograder.zip", *sample]
         )
         grading, scores = json.loads((work.folder / "otter.json").read_text())
     # Otter's own start-up is counted once, as ours is, and not once for each sample's worth.
@@ -113,20 +85,19 @@ def throughput(name: str, count: int, per_worker: int) -> Row:
     }:
         raise RuntimeError(f"{name}: Otter and linmod disagree on error-free work: {clean}")
     return (
-        f"grade {name}",
-        f"{count} submissions, {cores()} workers",
-        f"{ours:.1f} s; Otter {theirs:.0f} s (from {len(sample)}, of which"
-        f" {len(sample) - len(apart)} scored the same);"
-        f" {theirs / ours:.0f} times as fast",
+        f"`linmod grade {name}`",
+        f"{count} students",
+        f"{ours:.1f} s, **{theirs / ours:.0f} times** Otter's throughput ({theirs:.0f} s;"
+        f" {len(sample) - len(apart)} of {len(sample)} scores equal)",
     )
 
 
 def _cold_start(work: Class, repeats: int) -> Row:
     one = work.notebooks[:1]
-    ours = min(work.timed(work.grade_command(one))[0] for _ in range(repeats))
+    ours = min(timed(work.folder, work.grade_command(one))[0] for _ in range(repeats))
     otter_run: list[str | Path] = [SCRIPTS / "otter", "run", "-a", "autograder.zip", *one]
-    theirs = min(work.timed(otter_run)[0] for _ in range(repeats))
-    return "grade from cold", "1 submission", f"{ours:.1f} s; `otter run` {theirs:.1f} s"
+    theirs = min(timed(work.folder, otter_run)[0] for _ in range(repeats))
+    return "`linmod grade`, from cold", "1 student", f"{ours:.1f} s; `otter run` {theirs:.1f} s"
 
 
 def _time_and_memory(work: Class, count: int) -> Row:
@@ -143,13 +114,11 @@ def _time_and_memory(work: Class, count: int) -> Row:
                     raise RuntimeError("linmod grade failed")
                 break
     figure = f"{time.perf_counter() - began:.1f} s; peak {peak / 2**20:.0f} MB"
-    return f"grade {work.name}, watching memory", f"{count:,} submissions", figure
+    return "`linmod grade`, watching memory", f"{count:,} students", figure
 
 
 @contextlib.contextmanager
 def _simulated(name: str, count: int) -> Iterator[Class]:
-    for code in (ROOT / "autograder", ROOT / "linmod_ref"):
-        compileall.compile_dir(code, quiet=2)
     with tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary)
         paper = load_paper(name, load_course(folder))
@@ -160,12 +129,3 @@ def _simulated(name: str, count: int) -> Iterator[Class]:
             notebooks.append(folder / f"{student.id}.ipynb")
             notebooks[-1].write_text(notebook_json(student.cells))
         yield Class(name, folder, notebooks)
-
-
-if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("names", nargs="*", metavar="NAME")
-    parser.add_argument("--all", action="store_true", help="every assignment")
-    options = parser.parse_args()
-    for assignment in names() if options.all else options.names or CORE:
-        print(*throughput(assignment, CLASS, OTTER_PER_WORKER), sep=" | ", flush=True)

@@ -12,7 +12,8 @@ from playwright.sync_api import sync_playwright
 
 from autograder.catalog import load_assignment
 from autograder.gradebook import open_gradebook, save_mark, written_queue
-from benchmarks.gradebook import NAME, build_course, seconds
+from benchmarks.gradebook import NAME, build_course
+from benchmarks.timing import Row, seconds
 
 ANSWERS = 20
 # From the key to the frame after the one that shows its effect, on the page's own clock.
@@ -28,7 +29,7 @@ TIMED_KEY = """key => new Promise(done => {
 })"""
 
 
-def measure(quick: bool = False) -> Iterator[tuple[str, str, str]]:
+def measure(quick: bool = False) -> Iterator[Row]:
     for count in (30,) if quick else (30, 2000):
         with tempfile.TemporaryDirectory() as folder:
             build_course(Path(folder), count)
