@@ -18,7 +18,8 @@ def main() -> None:
     if unknown := set(options.topics) - set(TOPICS):
         parser.error(f"no such topic: {unknown.pop()}")
     # PYTHONDONTWRITEBYTECODE would otherwise charge every run, ours and Otter's, for compiling.
-    for folder in (HERE.parent / "autograder", HERE.parent / "linmod_ref", *site.getsitepackages()):
+    ours = [str(HERE.parent / package) for package in ("autograder", "linmod_ref")]
+    for folder in ours + site.getsitepackages():
         compileall.compile_dir(folder, quiet=2, workers=0)
     print("| What | Size | Measured |\n|---|---|---|")
     for topic in options.topics or TOPICS:
