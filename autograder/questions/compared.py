@@ -146,7 +146,7 @@ class Compared(Step):
 
     def judge(self, sitting: Sitting) -> Verdict:
         scheme = self.scheme(sitting.my)
-        raw = [take_apart(reply, self.parts) for reply in self.ask(sitting.work, scheme.trials)]
+        raw = self._outcomes(sitting.work, scheme)
         failures = [part for outcome in raw for part in outcome if isinstance(part, Failure)]
         nothing_came = len(failures) == len(raw) * len(self.parts)
         if nothing_came and all(failure.status == "blank" for failure in failures):
@@ -188,6 +188,15 @@ class Compared(Step):
         return Verdict(
             status, score, feedback, answer, mistakes, signature_of(got), lead=right.lead
         )
+
+    def vet(self, sitting: Sitting) -> tuple[bool, Any]:
+        """Only the `sound` and the `lead` of a verdict, which cost far less than all of it."""
+        scheme = self.scheme(sitting.my)
+        raw = self._outcomes(sitting.work, scheme)
+        return bool(scheme.key.right(self.reduce(raw, scheme)).all()), self.lead(raw, scheme)
+
+    def _outcomes(self, work: Work, scheme: Scheme) -> list[Outcome]:
+        return [take_apart(reply, self.parts) for reply in self.ask(work, scheme.trials)]
 
     def shown(self, work: Work, raw: Sequence[Outcome]) -> str:
         return work.show(self.name)

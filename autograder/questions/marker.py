@@ -83,14 +83,17 @@ class Marker:
         """The answers that this one follows from; none if the student's own offer no lead."""
         found, any_lead = {}, False
         for source in self.assignment.leads(step):
-            verdict = self.verdicts.get(source.name)
-            # A function or formula is about to be used as it is now, so it is vetted as it is now.
-            stale = verdict and source.kind != "number" and not verdict.sound
-            if not verdict or stale or source.name not in self._settled:
-                verdict = self._judge(source, sitting.work)
-            lead = None if verdict.sound and source.kind != "number" else verdict.lead
+            verdict = self.verdicts[source.name] if source.name in self._settled else None
+            is_number = source.kind == "number"
+            if verdict and (verdict.sound or is_number):
+                sound, lead = verdict.sound, verdict.lead
+            else:
+                # A wrong function or formula is about to be used, so it is vetted as it is now.
+                sound, lead = source.vet(sitting)
+            # A right number still leads, since it may have been rounded.
+            lead = None if sound and not is_number else lead
             any_lead |= lead is not None
-            wrong = lead is not None and not verdict.sound
+            wrong = lead is not None and not sound
             found[source.name] = Earlier(source.lend(sitting, lead), wrong)
         return found if any_lead else {}
 
