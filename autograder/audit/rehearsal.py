@@ -194,11 +194,10 @@ def _time_limit(seconds: float) -> Iterator[None]:
 
 
 def _snapshot(variables: dict[str, Any]) -> dict[str, Any]:
-    changeable = (np.ndarray, np.random.Generator)
-    return {
-        name: copy.deepcopy(value) if isinstance(value, changeable) else value
-        for name, value in variables.items()
-    }
+    """Safe from code that changes an array or a generator in place."""
+    copied = {k: v.copy() for k, v in variables.items() if isinstance(v, np.ndarray)}
+    generators = {k: v for k, v in variables.items() if isinstance(v, np.random.Generator)}
+    return variables | copied | copy.deepcopy(generators)
 
 
 def _names(source: str, use: type) -> set[str]:

@@ -10,7 +10,7 @@ from autograder.audit.leaks import leaks
 from autograder.audit.rehearsal import Rehearsal, rehearse
 from autograder.catalog import Paper, load_solution, solved_cells
 from autograder.catalog.checks import in_checks
-from autograder.catalog.places import ROOT, solution_path
+from autograder.catalog.places import ROOT, solution_path, stub_path
 from autograder.demo.students import simulate
 from autograder.errors import LinmodError
 from autograder.grading import Job, grade_all
@@ -71,8 +71,12 @@ def _audit(paper: Paper, findings: Findings) -> None:
 def _solution_faults(rehearsal: Rehearsal) -> Iterator[str]:
     name, take = rehearsal.paper.assignment.name, rehearsal.solution
     solution, path = load_solution(name), solution_path(name).relative_to(ROOT)
+    stub = stub_path(name).relative_to(ROOT)
+    for step, verdict in take.marker.verdicts.items():
+        if verdict.bug:
+            raise in_checks(name, verdict.bug, f"marking `{step}`: ")
     for label, cause in take.errors.items():
-        where = f"{path}:{solution[label].line}" if label in solution else "the stub"
+        where = f"{path}:{solution[label].line}" if label in solution else stub
         yield f"{where}: the cell `{label}` fails at its {cause}"
     for result in () if take.errors else take.marker.results.values():
         if result.status != "correct":

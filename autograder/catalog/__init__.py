@@ -3,7 +3,7 @@
 from autograder.catalog.checks import load_assignment
 from autograder.catalog.handout import Handout, HandoutCell, load_handout
 from autograder.catalog.notebook import SAMPLE_ID, notebook_json, solved_cells
-from autograder.catalog.paper import Paper, bundled_paper, keep_table, load_paper
+from autograder.catalog.paper import Paper, bundled_paper, keep_table, kept_table, load_paper
 from autograder.catalog.places import names
 from autograder.catalog.solution import RubricItem, Worked, load_solution
 
@@ -16,6 +16,7 @@ __all__ = [
     "Worked",
     "bundled_paper",
     "keep_table",
+    "kept_table",
     "load_assignment",
     "load_handout",
     "load_paper",

@@ -8,7 +8,7 @@ from typing import Literal
 
 from autograder.answers.handin import NAME as LAST_CHECK
 from autograder.answers.personal import CODE_VARIABLE, ID_VARIABLE
-from autograder.catalog.blocks import Block, check_syntax, read_blocks
+from autograder.catalog.blocks import Block, check_signatures, check_syntax, read_blocks
 from autograder.catalog.checks import load_assignment
 from autograder.catalog.places import fault, stub_path
 from autograder.cells import Cell
@@ -139,7 +139,10 @@ class _Builder:
             raise fault(self.path, block.line, f"`{question.name}` needs ```{language} answer")
         for variable in question.variables:
             if not re.search(rf"(?m)^(def {variable}\(|{variable} = )", block.text):
-                raise fault(self.path, block.line, f"this block must start off `{variable}`")
+                raise fault(
+                    self.path, block.line, f"this block must have `{variable} = ...` or its `def`"
+                )
+        check_signatures(self.path, block, question)
         if question.kind == "written":
             yield HandoutCell("markdown", PLACEHOLDER, "answer", question.name)
         else:

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import random
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -66,19 +67,25 @@ def _paper(name: str, table: Table) -> Paper:
 
 def load_paper(name: str, course: Course) -> Paper:
     assignment = load_assignment(name)
-    if (kept := _kept_table(name, course)).exists():
-        return Paper(assignment, _read_table(kept))
+    kept = kept_table(name, course)
     try:
-        return Paper(assignment, draw_table(assignment, course.seed))
+        if not (assignment.personal and kept.exists()):
+            return Paper(assignment, draw_table(assignment, course.seed))
+        wanted = assignment.personal(random.Random(0)).keys()
     except LinmodError:
         raise
     except Exception as error:
         raise in_checks(name, error, "drawing the personal numbers: ") from error
+    table = _read_table(kept)
+    if not table.rows or any(not wanted <= row.keys() for row in table.rows):
+        advice = "If no student has that release, delete the file."
+        raise LinmodError(f"{kept} holds other numbers than the checks now draw. {advice}")
+    return Paper(assignment, table)
 
 
 def keep_table(paper: Paper, course: Course) -> None:
     """Once released, a table outlives any change to the checks that drew and vetted it."""
-    path = _kept_table(paper.assignment.name, course)
+    path = kept_table(paper.assignment.name, course)
     if paper.table.rows and not path.exists():
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(paper.table.text, encoding="ascii")
@@ -90,7 +97,7 @@ def bundled_paper(files: Path) -> Paper:
     return _paper(name, _read_table(files / "selfcheck" / TABLE_FILE))
 
 
-def _kept_table(name: str, course: Course) -> Path:
+def kept_table(name: str, course: Course) -> Path:
     return course.directory / "personal" / f"{name}-seed-{course.seed}.json"
 
 

@@ -26,6 +26,8 @@ def names() -> list[str]:
 
 def require(name: str) -> None:
     if name not in names():
+        if name.isidentifier() and stub_path(name).exists():
+            raise fault(checks_path(name), None, "the stub is there, but this file is missing")
         near = difflib.get_close_matches(name, names(), n=1)
         advice = f"Did you mean {near[0]}?" if near else "`linmod list` shows them."
         raise LinmodError(f"There is no assignment named {name!r}. {advice}")

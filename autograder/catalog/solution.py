@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from autograder.catalog.blocks import Block, check_syntax, read_blocks
+from autograder.catalog.blocks import Block, check_signatures, check_syntax, read_blocks
 from autograder.catalog.checks import load_assignment
 from autograder.catalog.places import fault, solution_path
 from autograder.questions import Question
@@ -60,6 +60,11 @@ def _worked(path: Path, question: Question, blocks: list[Block]) -> Worked:
     by_role = {role: [block for block in blocks if block.role == role] for role in _ROLES}
     if len(by_role["answer"]) != 1:
         raise fault(path, blocks[0].line, f"`{question.name}` needs exactly one `answer` block")
+    check_signatures(path, by_role["answer"][0], question)
+    mistakes = {title.partition(": ")[2] for title in question.hints}
+    for block in by_role["wrong"]:
+        if block.argument and block.argument not in mistakes:
+            raise fault(path, block.line, f'the checks name no mistake "{block.argument}" here')
     rubric = tuple(
         RubricItem(text, float(points))
         for points, text in _lines(

@@ -1,5 +1,6 @@
 """The data that an assignment hands out, for its checks to work on."""
 
+import csv
 from functools import cache
 from pathlib import Path
 
@@ -13,8 +14,16 @@ def columns(assignment: str, file: str) -> dict[str, Array]:
     """Each column of a CSV in the assignment's `data/`: floats, or strings if it is not numeric."""
     # Under stock Otter this runs with no more than a student's packages, so not through `catalog`.
     path = Path(__file__).parents[2] / "assignments" / assignment / "data" / file
-    table = np.genfromtxt(path, delimiter=",", names=True, dtype=None, encoding="utf-8")
-    return {
-        name: table[name] if table[name].dtype.kind == "U" else table[name].astype(float)
-        for name in table.dtype.names or ()
-    }
+    lines = csv.reader(path.read_text(encoding="utf-8-sig").splitlines())
+    header, *rows = (row for row in lines if any(row))
+    for row in rows:
+        if len(row) != len(header) or not all(row):
+            raise ValueError(f"data/{file}: the row {row} does not fill the columns {header}")
+    return dict(zip(header, map(_numeric, np.array(rows).T), strict=True))
+
+
+def _numeric(column: Array) -> Array:
+    try:
+        return column.astype(float)
+    except ValueError:
+        return column

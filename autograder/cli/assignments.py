@@ -64,7 +64,7 @@ def release(
 ) -> None:
     """Build the student's folder, the solution and the autograder zip."""
     from autograder.audit.whole import vetted_student_folder
-    from autograder.catalog import keep_table, load_paper
+    from autograder.catalog import keep_table, kept_table, load_paper
     from autograder.course import load_course
     from autograder.release.writing import write_release
 
@@ -72,6 +72,8 @@ def release(
     for name in _chosen(names, every):
         paper = load_paper(name, settings)
         folder = write_release(paper, vetted_student_folder(paper), out)
+        if (kept := kept_table(name, settings)).exists():
+            print(f"The personal numbers are those of the first release, in {kept}.")
         keep_table(paper, settings)
         print(f"Released {name}. Hand out {folder / 'student.zip'}; keep the rest private.")
 

@@ -88,6 +88,8 @@ class Compared(Step):
         super().__post_init__()
         if not callable(self.reference):
             raise TypeError(f"{self.name}: the reference must be a function, such as a lambda")
+        if not isinstance(self.tolerance, Tolerance):
+            raise TypeError(f"{self.name}: write the tolerance as `Tolerance(relative=...)`")
         if unknown := set(self.parts.values()) - set(SENSES):
             raise ValueError(f"{self.name}: form {unknown.pop()!r} is not one of {SENSES}")
         if len(self.hints) < len(self.mistakes):

@@ -35,7 +35,7 @@ class Function(Compared):
 
     _: KW_ONLY
     examples: Sequence[Inputs]
-    cases: Mapping[str, Callable[[np.random.Generator], Arguments]]
+    cases: Mapping[str, Callable[[np.random.Generator], Arguments | Inputs]]
     tolerance: Tolerance = COMPUTED
     judged_by: Recipe | None = None
 
@@ -45,8 +45,14 @@ class Function(Compared):
         super().__post_init__()
         if not self.examples or not self.cases:
             raise ValueError(f"{self.name}: a Function needs an example and a hidden case")
+        if any(tuple(example) != self.arguments for example in self.examples):
+            raise ValueError(f"{self.name}: every example must name the same arguments, in order")
         if self.judged_by and (self.judged_by.__name__ == "<lambda>" or len(self.parts) > 1):
             raise ValueError(f"{self.name}: `judged_by` must be a `def`, of an answer in one part")
+
+    @property
+    def arguments(self) -> tuple[str, ...]:
+        return tuple(self.examples[0])
 
     @property
     def compared_form(self) -> Form:
@@ -96,8 +102,10 @@ class Function(Compared):
         }
         return published
 
-    def _named(self, arguments: Arguments) -> Inputs:
-        if len(arguments) != len(self.examples[0]):
-            raise TypeError(f"{self.name} takes {', '.join(self.examples[0])}")
+    def _named(self, arguments: Arguments | Inputs) -> Inputs:
+        if isinstance(arguments, Mapping):
+            arguments = [arguments[name] for name in self.arguments]
+        if not isinstance(arguments, list | tuple) or len(arguments) != len(self.arguments):
+            raise TypeError(f"`{self.name}` needs its arguments as [{', '.join(self.arguments)}]")
         values = [each.item() if isinstance(each, np.generic) else each for each in arguments]
-        return dict(zip(self.examples[0], values, strict=True))
+        return dict(zip(self.arguments, values, strict=True))

@@ -58,7 +58,8 @@ class Marker:
             return step.judge(Sitting(work, my, lambda: self._earlier(step, Sitting(work, my))))
         except Exception as error:
             cause = f"{type(error).__name__}: {error}"
-            return Verdict("grader_error", feedback=f"The check failed, not your work ({cause}).")
+            feedback = f"The check failed, not your work ({cause})."
+            return Verdict("grader_error", feedback=feedback, bug=error)
 
     def _identify(self, step: Step, work: Work) -> Verdict | None:
         """Finds whose numbers these are, or says why the answer cannot be judged."""

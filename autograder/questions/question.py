@@ -29,6 +29,8 @@ class Verdict:
     tolerance_used: float = 0.0
     lead: Any = None
     """What a later answer may follow from. None for a blank, malformed or degenerate answer."""
+    bug: Exception | None = None
+    """What a check raised, for the audit to trace to the author's line."""
 
 
 @dataclass(frozen=True)

@@ -26,6 +26,13 @@ class Mistake:
     hint: str
 
 
+class UnknownParameterError(TypeError):
+    def __init__(self, message: str, recipe: Recipe) -> None:
+        super().__init__(message)
+        # The recipe was never called, so no traceback leads to it.
+        self.lineno = recipe.__code__.co_firstlineno if inspect.isfunction(recipe) else None
+
+
 @cache
 def parameters(recipe: Recipe) -> tuple[str, ...]:
     found = inspect.signature(recipe).parameters.values()
@@ -33,6 +40,9 @@ def parameters(recipe: Recipe) -> tuple[str, ...]:
 
 
 def by_name(recipe: Recipe, available: Inputs) -> Any:
+    if unknown := [name for name in parameters(recipe) if name not in available]:
+        offered = ", ".join(available) or "`my` in a personal question"
+        raise UnknownParameterError(f"it takes `{unknown[0]}`, which is not {offered}", recipe)
     return recipe(**{name: available[name] for name in parameters(recipe)})
 
 

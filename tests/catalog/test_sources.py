@@ -33,6 +33,11 @@ def test_jupytext_finds_the_same_code_and_nbformat_accepts_the_notebook(name):
         (CHECKS, "lambda: X.var(ddof=1)", "lambda: Z.var(ddof=1)", "NameError"),
         (CHECKS, "BIASED = ", "BIASED = = ", "SyntaxError"),
         (SOLUTION, "python wrong biased", "python worng", "`worng` is not one of"),
+        (STUB, "def standardise(x)", "def standardise(sample)", "call `standardise(x)`"),
+        (STUB, "```python answer\nvariance = ...\n```", "```python answer\nx = 1", "never closed"),
+        (CHECKS, "lambda sigma, n: sigma**2 / n", "lambda sd, n: sd**2 / n", "takes `sd`"),
+        (CHECKS, "np.sqrt(my_variance /", "np.root(my_variance /", "marking `my_error`"),
+        (SOLUTION, "python wrong biased", "python wrong baised", 'no mistake "baised"'),
         (SOLUTION, "1: Seven", "one: Seven", "POINTS: text"),
     ],
 )

@@ -89,3 +89,5 @@ def test_releasing_again_keeps_the_numbers_even_after_the_checks_change(checkout
     assert release() == first
     (checkout.path / "course.toml").write_text("seed = 7")
     assert release() != first
+    checkout.edit("autograder/checks/spread.py", 'rng: {"x": [', 'rng: {"k": 2, "x": [')
+    assert "spread-seed-7.json holds other numbers" in checkout.linmod("release", "spread").stderr
