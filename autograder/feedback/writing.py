@@ -18,10 +18,11 @@ from autograder.gradebook import (
     rubric_items,
     standings,
 )
-from autograder.pages.layout import templates
+from autograder.pages.layout import check_replaceable, templates
 from autograder.pages.outputs import attempt_outputs, gathered
 
 _templates = templates("autograder.feedback")
+_ZIP_COMMENT = b"linmod feedback"
 
 
 @dataclass
@@ -41,6 +42,7 @@ def write_feedback(course: Path, assignment: str, out: Path) -> Feedback:
     with open_gradebook(course) as book, book.transaction(write=False):
         everyone = standings(book, assignment)
         try:
+            _check_folder(everyone, out)
             out.mkdir(parents=True, exist_ok=True)
             feedback = _write_pages(book, assignment, everyone, out)
             _write_zips(feedback, everyone, out)
@@ -55,6 +57,15 @@ def page_name(student: str) -> str:
     if plain != student:
         plain += "." + hashlib.sha256(student.encode()).hexdigest()[:8]
     return f"{plain}.html"
+
+
+def _check_folder(everyone: list[Standing], out: Path) -> None:
+    """A TA may well have saved the download itself as canvas.zip."""
+    for standing in everyone:
+        check_replaceable(out / page_name(standing.student))
+    for target in (out / f"{system}.zip" for system in SYSTEMS):
+        if target.is_file() and not target.read_bytes().endswith(_ZIP_COMMENT):
+            check_replaceable(target)
 
 
 def _write_pages(book: Gradebook, assignment: str, everyone: list[Standing], out: Path) -> Feedback:
@@ -97,6 +108,7 @@ def _write_zips(feedback: Feedback, everyone: list[Standing], out: Path) -> None
                     feedback.by_hand.append(standing.student)
         if entries:
             with ZipFile(target, "w", ZIP_DEFLATED) as archive:
+                archive.comment = _ZIP_COMMENT
                 for name, page in entries.items():
                     archive.write(page, name)
             feedback.zips[system] = target

@@ -4,10 +4,12 @@ import base64
 import hashlib
 import re
 from importlib.resources import files
+from pathlib import Path
 
 from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from autograder.errors import LinmodError
 from autograder.pages.markup import code, markdown, phrase, remark
 
 STYLE = re.sub(r"\s+", " ", (files(__package__) / "templates/style.css").read_text("utf-8"))
@@ -45,6 +47,15 @@ def templates(package: str, policy: str = POLICY) -> Environment:
     )
     environment.globals.update(style=Markup(STYLE), policy=policy, status_words=STATUS_WORDS)
     return environment
+
+
+def check_replaceable(path: Path) -> None:
+    """Only a page of ours, which can be written again, may be overwritten or removed."""
+    if path.is_file():
+        with path.open("rb") as file:
+            start = file.read(1000)
+        if start and b'<meta name="generator" content="linmod">' not in start:
+            raise LinmodError(f"{path} exists and linmod did not write it: give another --out")
 
 
 def points(value: float) -> str:

@@ -10,7 +10,7 @@ import numpy as np
 from autograder.catalog import load_assignment, load_handout
 from autograder.errors import LinmodError
 from autograder.gradebook import Question, Standing, concerns, open_gradebook, standings
-from autograder.pages.layout import templates
+from autograder.pages.layout import check_replaceable, templates
 from autograder.report import patterns
 from autograder.report.statistics import Array, difficulty, discrimination, histogram
 
@@ -66,6 +66,7 @@ def write_report(course: Path, assignment: str, out: Path) -> None:
         names={s.student: f"{s.name} ({s.student})" if s.name else s.student for s in everyone},
     )
     try:
+        check_replaceable(out)
         out.parent.mkdir(parents=True, exist_ok=True)
         out.write_text(text, "utf-8", errors="replace")
     except OSError as error:

@@ -124,3 +124,13 @@ def test_pages_stay_in_their_folder_and_never_share_a_name(students):
     pages = {page_name(student).casefold() for student in students}
     assert len(pages) == len(students)
     assert not [page for page in pages if "/" in page or "\\" in page or page.startswith(".")]
+
+
+@pytest.mark.parametrize("name", ["canvas.zip", "moodle.zip", "40101.html", "40103.html"])
+def test_a_download_in_the_feedback_folder_is_neither_replaced_nor_removed(graded, tmp_path, name):
+    write_feedback(graded, NAME, tmp_path)
+    write_feedback(graded, NAME, tmp_path)
+    (tmp_path / name).write_bytes(b"the only copy")
+    with pytest.raises(LinmodError, match=f"{name} exists"):
+        write_feedback(graded, NAME, tmp_path)
+    assert (tmp_path / name).read_bytes() == b"the only copy"

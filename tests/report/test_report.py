@@ -34,6 +34,14 @@ def reports(tmp_path_factory):
     return [BeautifulSoup(path.read_text("utf-8"), "html.parser") for path in paths]
 
 
+def test_a_report_replaces_an_earlier_one_but_not_the_gradebook(tmp_path):
+    grade(tmp_path, {"ada.ipynb": notebook("1")})
+    write_report(tmp_path, NAME, tmp_path / "report.html")
+    with pytest.raises(LinmodError, match="did not write it"):
+        write_report(tmp_path, NAME, tmp_path / "gradebook.sqlite")
+    write_report(tmp_path, NAME, tmp_path / "report.html")
+
+
 def rows(page, heading):
     table = page.find("h2", string=heading).find_next("tbody")
     return [[" ".join(cell.get_text().split()) for cell in row("td")] for row in table("tr")]
