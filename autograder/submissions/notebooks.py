@@ -88,20 +88,26 @@ def _script(text: str) -> Iterator[Cell]:
 def _split_at_syntax_errors(cell: Cell) -> Iterator[Cell]:
     """A syntax error costs its cell, and a script may be all one cell: set the statement apart."""
     lines = cell.source.split("\n")
-    for _ in range(_MOST_SYNTAX_ERRORS if cell.kind == "code" else 0):
-        if (bad := _first_bad_line(lines)) is None:
-            break
-        starts = [
-            number
-            for number, line in enumerate(lines)
-            if number and _STATEMENT.match(line) and not lines[number - 1].startswith("@")
-        ]
-        start = max((number for number in starts if number <= bad), default=0)
-        end = min((number for number in starts if number > bad), default=len(lines))
+    start = end = len(lines)
+    for _ in range(2 * _MOST_SYNTAX_ERRORS if cell.kind == "code" else 0):
+        # After an unclosed quote Python blames a later line, so go back until the top part parses.
+        if (bad := _first_bad_line(lines[:start])) is not None:
+            starts = [
+                number
+                for number, line in enumerate(lines)
+                if number and _STATEMENT.match(line) and not lines[number - 1].startswith("@")
+            ]
+            bad = min(bad, start - 1)
+            start = max((number for number in starts if number <= bad), default=0)
+            end = min((number for number in starts if number > bad), default=len(lines))
+            continue
         for piece in (lines[:start], lines[start:end]):
             if piece:
                 yield Cell("code", "\n".join(piece))
         lines = lines[end:]
+        start = end = len(lines)
+        if not lines:
+            break
     if lines:
         yield Cell(cell.kind, "\n".join(lines))
 

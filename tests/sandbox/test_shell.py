@@ -75,3 +75,9 @@ def test_unseeded_simulations_repeat(run):
 def test_a_package_that_the_walls_break_counts_as_missing(run):
     ran = run("from needy import x", ours={"needy/__init__.py": b"import os; os.fork()"})
     assert [fault.package for fault in ran.faults] == ["needy"]
+
+
+def test_an_error_under_a_main_guard_costs_one_statement(run):
+    ran = run("if __name__ == '__main__':\n  input()\n  x = 2")
+    assert ran.observer.final == 2
+    assert [fault.line for fault in ran.faults] == [2]

@@ -41,6 +41,13 @@ def test_a_syntax_error_in_a_script_is_set_apart_from_the_other_statements():
     assert [cell.source for cell in read_cells("hw.py", "\n".join(parts).encode())] == parts
 
 
+@pytest.mark.parametrize("later", range(4))
+def test_an_unclosed_docstring_costs_only_its_function(later):
+    rest = "\n".join(['def g():\n    """Some words."""'] * later + ["b = 2"])
+    parts = ["a = 1", 'def f():\n    """Unclosed\n    return 1', rest]
+    assert [cell.source for cell in read_cells("hw.py", "\n".join(parts).encode())] == parts
+
+
 @pytest.mark.parametrize(
     ("data", "cause"),
     [

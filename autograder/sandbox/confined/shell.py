@@ -102,7 +102,7 @@ class Shell:
             # IPython drops blank lines from the top, which would shift the line numbers.
             blank = source[: len(source) - len(source.lstrip())].count("\n")
             tree = ast.parse("\n" * blank + self._transform(source), name)
-        return [part for statement in tree.body for part in _split_imports(statement)]
+        return [part for statement in tree.body for part in _parts(statement)]
 
     def execute(self, cell: int, statement: ast.stmt, *, last: bool) -> None:
         name = filename(cell)
@@ -114,8 +114,11 @@ class Shell:
             exec(self._compile(ast.Module([statement], []), name, "exec"), self.variables)
 
 
-def _split_imports(statement: ast.stmt) -> list[ast.stmt]:
-    """So that `import seaborn, numpy` still gives NumPy when the first is missing."""
+def _parts(statement: ast.stmt) -> list[ast.stmt]:
+    """What can fail alone: each name of `import seaborn, numpy`, each statement of a main block."""
+    match statement:
+        case ast.If(ast.Compare(ast.Name("__name__"), [ast.Eq()], [ast.Constant("__main__")])):
+            return [part for inner in statement.body for part in _parts(inner)]
     if not isinstance(statement, ast.Import):
         return [statement]
     return [ast.copy_location(ast.Import([alias]), statement) for alias in statement.names]
