@@ -75,11 +75,14 @@ def as_json(standing: Standing, concerns: Iterable[Concern]) -> dict[str, Any]:
 def print_table(console: Console, name: str, everyone: Sequence[Standing]) -> None:
     named = any(standing.name for standing in everyone)
     table = Table(title=name, title_justify="left", title_style="bold", box=box.SIMPLE_HEAD)
-    for title in ["Student", "Name"][: 1 + named]:
-        table.add_column(title, overflow="fold")
+    # An id is for pasting into a command, so it is the last thing to be broken across lines.
+    longest = max(len("Student"), *(len(standing.student) for standing in everyone))
+    table.add_column("Student", overflow="fold", width=min(longest, 26))
+    if named:
+        table.add_column("Name", overflow="fold")
     table.add_column("Questions", overflow="fold", min_width=min(len(everyone[0].marks), 30))
     table.add_column("Score", justify="right", no_wrap=True)
-    table.add_column("Note")
+    table.add_column("Note", overflow="fold")
     for standing in everyone[:MOST_ROWS]:
         scored = standing.result or standing.entry.override is not None
         table.add_row(

@@ -13,7 +13,7 @@ from autograder.errors import LinmodError
 from autograder.submissions import archives
 from autograder.submissions.archives import Member
 from autograder.submissions.lms import lms_submissions
-from autograder.submissions.loose import loose_file, loose_submissions, one_each
+from autograder.submissions.loose import STAFF_FILE, loose_file, loose_submissions, one_each
 from autograder.submissions.submission import Submission
 
 if TYPE_CHECKING:
@@ -38,7 +38,8 @@ def open_downloads(paper: Paper, paths: Sequence[Path]) -> Iterator[list[Submiss
             named, rest = _sort_out(str(folder), members)
             found += named
             for member in rest:
-                found += _file(paper, str(folder), member, stack)
+                if not STAFF_FILE.fullmatch(member.path):
+                    found += _file(paper, str(folder), member, stack)
         if paths and not found:
             raise LinmodError(f"there are no submissions in {', '.join(map(str, paths))}")
         yield list({(s.origin, s.sender): s for s in found}.values())

@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 _OTTER_EXPORT = "__zip_filename__"
 _COPY = re.compile(r"^(copy of )+|([ _-]*(\(\d+\)|copy ?\d*|final|draft|old|backup))+$")
 # What lies in a course's folder, or in the released one, without being anyone's work.
-_STAFF_FILE = re.compile(r"(?i).*\.(csv|tsv|xlsx|toml|yml|sqlite.*)|readme.*|requirements\.txt")
+STAFF_FILE = re.compile(r"(?i).*\.(csv|tsv|xlsx|toml|yml|sqlite.*)|readme.*|requirements\.txt")
 
 
 def loose_submissions(paper: Paper, root: str, members: Sequence[Member]) -> Iterator[Submission]:
@@ -42,7 +42,7 @@ def one_each(paper: Paper, root: str, members: Sequence[Member]) -> Iterator[Sub
         folder, slash, rest = member.path.partition("/")
         if slash:
             folders[folder].append(replace(member, path=rest or "/"))
-        elif member.path not in paper.files and not _STAFF_FILE.fullmatch(member.path):
+        elif member.path not in paper.files and not STAFF_FILE.fullmatch(member.path):
             files.append(member)
     released = {path.partition("/")[0] for path in paper.files} | {"tests", "selfcheck"}
     for folder, inside in folders.items():

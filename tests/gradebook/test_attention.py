@@ -43,3 +43,8 @@ def test_two_submissions_for_one_person_are_held_until_the_ta_settles_it(room):
     assert "ada" not in room.standings()
     assert room.holds("1") == []
     assert room.standings()["1"].attempt.score == AUTOMATIC
+
+
+def test_work_in_which_every_answer_fails_is_pointed_out(room):
+    room.grade(room.write("ada.py", "w_ols = 1 / 0"))
+    assert room.concerns("empty")[0].students == ("ada",)

@@ -170,3 +170,8 @@ def test_a_path_that_is_missing_or_holds_nothing_is_named(room):
         found(room.folder / "nowhere")
     with pytest.raises(LinmodError, match="no submissions in"):
         found(room.folder)
+
+
+def test_a_roster_among_the_paths_does_not_become_a_student(room):
+    paths = [room.write(name, b"x") for name in ("ada.ipynb", "gradebook.csv")]
+    assert [submission.sender.id for submission in found(*paths)] == ["ada"]
