@@ -112,7 +112,9 @@ def climb(value: Array | Failure, shape: Sequence[int], sense: Sense) -> Array |
         turned = " Is it transposed?" if value.shape == tuple(shape)[::-1] else ""
         return Failure("wrong", f"Expected {shape_in_words(shape)}, but it is {got}.{turned}")
     if not np.isfinite(shaped).all():
-        return Failure("wrong", "Expected finite numbers, but it holds `nan` or `inf`.")
+        return Failure(
+            "wrong", "Expected finite numbers, but it holds `nan`, `inf` or an overflow."
+        )
     holds, message = _SENSES[sense]
     return shaped if holds(shaped) else Failure("wrong", message)
 

@@ -1,13 +1,12 @@
 """The `linmod` command. Each command imports what it needs when it runs, so `--help` is instant."""
 
-import importlib
 import io
 import os
-import pkgutil
 import sys
 
 import typer
 
+from autograder.cli import adjust, assignments, demo, export, feedback, grade, report, review
 from autograder.errors import LinmodError
 
 app = typer.Typer(
@@ -16,9 +15,8 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for module in pkgutil.iter_modules(__path__):
-    if commands := getattr(importlib.import_module(f"{__name__}.{module.name}"), "commands", None):
-        app.add_typer(commands)
+for module in (demo, assignments, grade, review, export, feedback, report, adjust):
+    app.add_typer(module.commands)
 
 
 def main() -> None:

@@ -110,7 +110,11 @@ def _combine(question: Question, verdicts: Sequence[Verdict]) -> QuestionResult:
     if len(verdicts) > 1:
         named = list(zip(question.variables, verdicts, strict=True))
         answer = "\n".join(f"{name} = {each.answer}" for name, each in named if each.answer)
-        lines = [f"`{name}`: {each.feedback}" for name, each in named if each.feedback]
+        lines = [
+            each.feedback if each.feedback.startswith(f"`{name}`") else f"`{name}`: {each.feedback}"
+            for name, each in named
+            if each.feedback
+        ]
         if lost and status != "blank":
             first = statuses.index(lost[0])
             lines.insert(0, f"The first step to mend is step {first + 1}, `{named[first][0]}`.")

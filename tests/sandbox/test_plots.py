@@ -12,7 +12,8 @@ WAS_REAL = "real = len(plt._pylab_helpers.Gcf.figs) > 0"
 DRAWING = """\
 fig, (left, right) = plt.subplots(1, 2, figsize=(8, 3))
 line, = left.plot(t, t, "o-", label="a")
-right.fill_between(t, t - 1, t + 1, color=line.set_color("red") if False else "red")
+right.fill_between(t, t - 1, t + 1, color=line.get_color())
+steps, = right.step(t, t, where="post"); right.locator_params(nbins=3)
 left.set(xlabel="t"); left.legend(); left.spines["top"].set_visible(False)
 fig.colorbar(right.scatter(t, t, c=t)); fig.tight_layout(); fig.savefig("figure.png")
 plt.figure(); plt.hist(t); plt.xlim(0, 5); plt.title("b"); plt.axhline(1); plt.grid(True)
@@ -23,6 +24,7 @@ AS_DATA = {
     "histogram": "x = plt.hist(t, bins=2)[0][0]",
     "unpacked histogram": "counts, _, _ = plt.hist(t, bins=2)\nx = counts[0]",
     "limits": "plt.xlim(0, 2)\nx = plt.xlim()[1] + 0",
+    "colour": "x = len(plt.plot(t, t, color='C1')[0].get_color())",
     "getter": "x = plt.plot(t, t)[0].get_ydata()[2]",
     "swallowed": "try: x = float(plt.hist(t, bins=2)[0].max())\nexcept BaseException: x = 0",
     "pandas": "x = len(pd.DataFrame({'a': t, 'b': t}).plot().lines)",

@@ -20,9 +20,9 @@ from autograder.sandbox.protocol import EXIT_NEEDS_PLOTS, Plots
 
 _DRAWING = re.compile(
     r"set(_\w+)?|add_(subplot|axes|patch|artist|line|collection)|ax[hv](line|span)|axline|[hv]lines"
-    r"|plot(_surface|_wireframe)?|semilog[xy]|loglog|step|stairs|stem|scatter|errorbar|barh?|hist"
+    r"|plot_(surface|wireframe)|get_color|stairs|stem|scatter|errorbar|barh?|hist"
     r"|boxplot|violinplot|fill(_between|_betweenx)?|contourf?|clabel|imshow|matshow|pcolormesh"
-    r"|quiver|arrow|text|annotate|legend|colorbar|grid|axis|margins|tick_params|ticklabel_format"
+    r"|quiver|arrow|text|annotate|legend|colorbar|grid|axis|margins|(locator|tick)_params|ticklabel_format"
     r"|twin[xy]|invert_[xy]axis|minorticks_o(n|ff)|label_outer|view_init|sup(title|[xy]label)"
     r"|tight_layout|subplots_adjust|show|savefig|gca|[xyz]axis|spines|figure"
 )
@@ -46,7 +46,7 @@ class Inert:
         return Inert()
 
     def __getattr__(self, name: str) -> Any:
-        if name == "plot":
+        if name in ("plot", "step", "semilogx", "semilogy", "loglog"):
             return _plot
         return Inert() if _DRAWING.fullmatch(name) else _need_real()
 
