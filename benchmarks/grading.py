@@ -3,7 +3,6 @@
 import contextlib
 import json
 import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Iterator, Sequence
@@ -18,25 +17,11 @@ from autograder.demo.students import simulate
 from autograder.grading.batch import cores
 from autograder.release.folders import autograder_folder, student_folder, zipped
 from benchmarks.gradebook import NAME
+from benchmarks.stock_otter import by_otter, one_statement_per_cell
 from benchmarks.timing import ENVIRONMENT, SCRIPTS, Row, timed
 
 CLASS = 200
 OTTER_PER_WORKER = 6
-
-_OTTER = """
-import json, multiprocessing, os, pathlib, sys, time
-os.environ["OPENBLAS_NUM_THREADS"] = "1"  # As in our own workers: it makes Otter faster.
-from concurrent.futures import ProcessPoolExecutor
-from otter.api import grade_submission
-
-def score(path):
-    return pathlib.Path(path).stem, grade_submission(path, sys.argv[2], quiet=True).total
-
-began = time.perf_counter()
-with ProcessPoolExecutor(int(sys.argv[1]), multiprocessing.get_context("fork")) as pool:
-    scores = dict(pool.map(score, sys.argv[3:]))
-pathlib.Path("otter.json").write_text(json.dumps([time.perf_counter() - began, scores]))
-"""
 
 
 @dataclass(frozen=True)
@@ -67,28 +52,24 @@ def throughput(name: str, count: int, per_worker: int) -> Row:
         timed(work.folder, work.grade_command(work.notebooks[:1]))
         ours, printed = timed(work.folder, work.grade_command(work.notebooks))
         sample = work.notebooks[: per_worker * cores()]
-        whole, _ = timed(
-            work.folder, [sys.executable, "-c", _OTTER, str(cores()), "autograder.zip", *sample]
-        )
-        grading, scores = json.loads((work.folder / "otter.json").read_text())
+        start_up, grading, scores = by_otter(work.folder, sample)
+        graded = {student["student"]: student for student in json.loads(printed)}
+        statuses = {each["status"] for student in graded.values() for each in student["questions"]}
+        if len(graded) != count or statuses & {"grader_error", "timeout"}:
+            raise RuntimeError(f"{name}: {len(graded)} of {count} graded, with {sorted(statuses)}")
+        # After an error Otter drops the rest of the cell, and we drop only the statement.
+        apart = [path for path in sample if scores[path.stem] != graded[path.stem]["score"]]
+        if apart:
+            scores |= by_otter(work.folder, [*map(one_statement_per_cell, apart)])[2]
+    if unequal := [key for key, score in scores.items() if score != graded[key]["score"]]:
+        raise RuntimeError(f"{name}: Otter and linmod disagree on {unequal}")
     # Otter's own start-up is counted once, as ours is, and not once for each sample's worth.
-    theirs = whole - grading + grading * count / len(sample)
-
-    graded = {student["student"]: student for student in json.loads(printed)}
-    statuses = {each["status"] for student in graded.values() for each in student["questions"]}
-    if len(graded) != count or statuses & {"grader_error", "timeout"}:
-        raise RuntimeError(f"{name}: {len(graded)} of {count} graded, with {sorted(statuses)}")
-    apart = [key for key, score in scores.items() if score != graded[key]["score"]]
-    # After an error Otter drops the rest of the cell, and we drop only the statement.
-    if clean := {
-        key: (scores[key], graded[key]["score"]) for key in apart if not graded[key]["notices"]
-    }:
-        raise RuntimeError(f"{name}: Otter and linmod disagree on error-free work: {clean}")
+    theirs = start_up + grading * count / len(sample)
     return (
         f"`linmod grade {name}`",
         f"{count} students",
         f"{ours:.1f} s, **{theirs / ours:.0f} times** Otter's throughput ({theirs:.0f} s;"
-        f" {len(sample) - len(apart)} of {len(sample)} scores equal)",
+        f" {len(apart)} of {len(sample)} split)",
     )
 
 
