@@ -45,7 +45,10 @@ def root(paper):
             Path(archive.extract(entry, root / "source")).chmod(entry.external_attr >> 16)
         # Likewise, this Python may be in root's home.
         python = "/usr/bin/python3" if os.geteuid() == 0 else sys.executable
-        settings = {"AUTOGRADER_ROOT": folder, "AUTOGRADER_PYTHON": python}
+        # Finding no pip, the script would install one on this machine.
+        subprocess.run([sys.executable, "-m", "venv", root / "base"], check=True)
+        path = f"{root}/base/bin{os.pathsep}{os.environ['PATH']}"
+        settings = {"AUTOGRADER_ROOT": folder, "AUTOGRADER_PYTHON": python, "PATH": path}
         subprocess.run([root / "source/setup.sh"], env=os.environ | settings, check=True)
         yield root
 

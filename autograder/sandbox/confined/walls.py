@@ -11,10 +11,10 @@ import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-import nono_py
-from nono_py import AccessMode
+import numpy
 
 from autograder.sandbox import limits
+from autograder.sandbox.confined.grants import Landlock, Seatbelt
 from autograder.sandbox.confined.readable import readable_paths
 from autograder.sandbox.confined.syscalls import Filter
 
@@ -45,13 +45,14 @@ class Walls:
         if _LINUX:
             with self._unless_another_user():
                 self._filter = Filter()
-        self._grants = nono_py.CapabilitySet()
-        for path in readable_paths(folder):
-            grant = self._grants.allow_path if path.is_dir() else self._grants.allow_file
-            grant(str(path), AccessMode.READ)
-        self._grants.allow_file(os.devnull, AccessMode.READ_WRITE)
-        if not _LINUX:
-            self._grants.block_network()
+        self._grants: Landlock | Seatbelt | None = None
+        with self._unless_another_user():
+            self._grants = Landlock() if _LINUX else Seatbelt()
+        readable = readable_paths(folder)
+        if self._grants:
+            for path in readable:
+                self._grants.allow(path)
+            self._grants.allow(Path(os.devnull), write=True)
 
     def enclose(self, packages: str, memory: int) -> None:
         """Move into a new scratch folder, and give up everything else."""
@@ -59,8 +60,6 @@ class Walls:
         scratch.mkdir(0o700)
         os.chdir(scratch)
         os.environ.update(HOME=str(scratch), TMPDIR=str(scratch))
-        self._grants.allow_path(str(scratch), AccessMode.READ_WRITE)
-        self._grants.allow_path(packages, AccessMode.READ)
         signal.signal(signal.SIGTERM, signal.SIG_DFL)
 
         ceilings = {
@@ -79,8 +78,11 @@ class Walls:
             ceiling = ceiling if hard == resource.RLIM_INFINITY else min(ceiling, hard)
             resource.setrlimit(kind, (ceiling, ceiling))
 
-        with self._unless_another_user():
-            nono_py.apply(self._grants)
+        if self._grants:
+            self._grants.allow(scratch, write=True)
+            self._grants.allow(Path(packages))
+            with self._unless_another_user():
+                self._grants.apply()
         if self._user is not None:
             os.chown(scratch, self._user, self._user)
             os.setgroups([])
@@ -113,7 +115,7 @@ class Walls:
                         attempt()
                         raise RuntimeError(f"A confined process could still {action}")
                 # Otherwise a late import would fail, and the student would be blamed.
-                for module in (os, nono_py):
+                for module in (os, numpy):
                     Path(str(module.__file__)).read_bytes()
                 os.write(writing, b"confined")
             except Exception as error:
