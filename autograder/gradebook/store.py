@@ -129,7 +129,9 @@ def open_gradebook(directory: Path, *, create: bool = False) -> Iterator[Gradebo
         except OSError as error:
             raise LinmodError(f"{path} cannot be created ({error.strerror})") from None
     try:
-        with closing(sqlite3.connect(path, _PATIENCE_SECONDS, isolation_level=None)) as connection:
+        with closing(
+            sqlite3.connect(path, timeout=_PATIENCE_SECONDS, isolation_level=None)
+        ) as connection:
             book = Gradebook(course, connection)
             _prepare(book, path)
             _check_due_dates(book)
