@@ -129,9 +129,8 @@ def open_gradebook(directory: Path, *, create: bool = False) -> Iterator[Gradebo
         except OSError as error:
             raise LinmodError(f"{path} cannot be created ({error.strerror})") from None
     try:
-        with closing(
-            sqlite3.connect(path, timeout=_PATIENCE_SECONDS, isolation_level=None)
-        ) as connection:
+        connection = sqlite3.connect(path, timeout=_PATIENCE_SECONDS, isolation_level=None)
+        with closing(connection):
             book = Gradebook(course, connection)
             _prepare(book, path)
             _check_due_dates(book)

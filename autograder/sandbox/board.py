@@ -10,8 +10,8 @@ _PROGRESS = struct.Struct("<III")
 _OVERDUE_AT = _PROGRESS.size
 _STACKS_AT = _OVERDUE_AT + 4
 _STACK_BYTES = 2**14
-# As `faulthandler` writes them.
-_HEADING = b"(most recent call first)"
+# As `faulthandler` writes them. From Python 3.14 a "C stack trace" follows the one that we want.
+_HEADING = b"Stack (most recent call first)"
 _FRAME = re.compile(rb'File "<cell (\d{1,6})>", line (\d{1,7})')
 
 

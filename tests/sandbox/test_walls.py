@@ -56,7 +56,7 @@ if sys.platform == "linux":
         "slow a process": "os.setpriority(os.PRIO_PROCESS, pid, 19)",
         "signal through a pipe": "fcntl.fcntl(os.pipe()[0], fcntl.F_SETOWN, pid)",
         "read memory": "assert ctypes.CDLL(None).process_vm_readv(pid, 0, 0, 0, 0, 0) == 0",
-        "hide memory in a file": "os.memfd_create('x')",
+        "hide memory in a file": "assert ctypes.CDLL(None).memfd_create(b'x', 0) >= 0",
     }
 
 
