@@ -67,7 +67,9 @@ def choose_notebook(paper: Paper, files: Mapping[str, bytes]) -> Choice:
                 "it may be another assignment's work"
             )
         if found:
-            raise LinmodError(f"there is no .ipynb or .py file, only {_some(found)}")
+            raise LinmodError(
+                f"there is no .ipynb or .py file with work in it, only {_some(found)}"
+            )
         raise LinmodError("there are no files in it")
 
     effort = {path: _effort(paper, cells) for path, cells in ours.items()} if len(ours) > 1 else {}

@@ -83,7 +83,7 @@ def test_only_the_assignments_cells_change_in_a_canvas_gradebook(canvas, saved):
     assert {reason: [who.split()[0] for who in all] for reason, all in done.left.items()} == {
         "not in template.csv": ["555"],
         "excused in Canvas": ["103"],
-        "there is no .ipynb or .py file, only hw.pdf": ["104"],
+        "there is no .ipynb or .py file with work in it, only hw.pdf": ["104"],
         "handed in nothing": ["105", "999"],
     }
 

@@ -45,6 +45,7 @@ def test_the_stub_beside_a_damaged_notebook_is_doubtful():
     [
         ({}, "no files"),
         ({"hw.pdf": b"%PDF"}, "only hw.pdf"),
+        ({"hw.py": b""}, "with work in it, only hw.py"),
         ({"hw.ipynb": STUB[:500]}, "hw.ipynb is damaged"),
         ({"hw.py": OTHER}, "another assignment"),
         ({"hw.py": OTHER + f"{CHOICE.name} = 1".encode()}, "another assignment"),
