@@ -58,7 +58,8 @@ def throughput(name: str, count: int, per_worker: int) -> Row:
         if len(graded) != count or statuses & {"grader_error", "timeout"}:
             raise RuntimeError(f"{name}: {len(graded)} of {count} graded, with {sorted(statuses)}")
         # After an error Otter drops the rest of the cell, and we drop only the statement.
-        apart = [path for path in sample if scores[path.stem] != graded[path.stem]["score"]]
+        faulty = [path for path in sample if graded[path.stem]["notices"]]
+        apart = [path for path in faulty if scores[path.stem] != graded[path.stem]["score"]]
         if apart:
             scores |= by_otter(work.folder, [*map(one_statement_per_cell, apart)])[2]
     if unequal := [key for key, score in scores.items() if score != graded[key]["score"]]:

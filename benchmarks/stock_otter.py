@@ -9,6 +9,7 @@ from pathlib import Path
 from autograder.catalog import notebook_json
 from autograder.cells import Cell
 from autograder.grading.batch import cores
+from autograder.submissions.notebooks import read_cells
 from benchmarks.timing import timed
 
 _OTTER = """
@@ -36,8 +37,8 @@ def by_otter(folder: Path, notebooks: Sequence[Path]) -> tuple[float, float, dic
 
 def one_statement_per_cell(notebook: Path) -> Path:
     """Rewrites it, so that an error costs as little under Otter as under `linmod grade`."""
-    cells = json.loads(notebook.read_text(encoding="utf-8"))["cells"]
-    code = ["".join(cell["source"]) for cell in cells if cell["cell_type"] == "code"]
+    cells = read_cells(notebook.name, notebook.read_bytes())
+    code = [cell.source for cell in cells if cell.kind == "code"]
     statements = [ast.unparse(each) for source in code for each in ast.parse(source).body]
     notebook.write_text(notebook_json([Cell("code", each) for each in statements]), "utf-8")
     return notebook

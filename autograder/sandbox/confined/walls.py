@@ -48,6 +48,7 @@ class Walls:
         self._grants: Landlock | Seatbelt | None = None
         with self._unless_another_user():
             self._grants = Landlock() if _LINUX else Seatbelt()
+        # Also without grants, since it sets `sys.path`.
         readable = readable_paths(folder)
         if self._grants:
             for path in readable:
