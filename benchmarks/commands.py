@@ -6,8 +6,7 @@ import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from autograder.catalog import names
-from autograder.catalog.places import ROOT
+from autograder.course.sources import ROOT, names
 from benchmarks.timing import SCRIPTS, Row, seconds, timed
 
 

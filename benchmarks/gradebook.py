@@ -6,12 +6,13 @@ import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from autograder.catalog import load_paper, notebook_json
-from autograder.course import SETTINGS, load_course
+from autograder.course.homework import load_homework
+from autograder.course.settings import SETTINGS, load_course
 from autograder.demo.canvas import write_download, write_gradebook
 from autograder.demo.marking import mark_written
 from autograder.demo.students import Student, simulate
-from autograder.gradebook.update import grade_downloads
+from autograder.grading.whole_class import grade_downloads
+from autograder.notebook.writing import notebook_json
 from benchmarks.timing import Row, seconds
 
 NAME = "cholesky_ridge"
@@ -28,15 +29,15 @@ def build_course(directory: Path, count: int, *, moodle: bool = False) -> None:
     (directory / SETTINGS).write_text(
         f'timezone = "UTC"\nlate.percent_per_day = 10\ndue.{NAME} = 2026-10-05\n'
     )
-    paper = load_paper(NAME, load_course(directory))
-    students = list(simulate(paper, count, seed=0))
+    homework = load_homework(NAME, load_course(directory))
+    students = list(simulate(homework, count, seed=0))
     if moodle:
         _write_moodle(students, directory)
     else:
-        write_download(paper, students, directory / DOWNLOAD)
-        write_gradebook(paper, students, directory / TEMPLATE)
+        write_download(homework, students, directory / DOWNLOAD)
+        write_gradebook(homework, students, directory / TEMPLATE)
     grade_downloads(directory, NAME, [directory / DOWNLOAD], roster=directory / TEMPLATE)
-    mark_written(directory, paper)
+    mark_written(directory, homework)
 
 
 def _write_moodle(students: list[Student], directory: Path) -> None:

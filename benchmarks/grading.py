@@ -11,11 +11,15 @@ from pathlib import Path
 
 import psutil
 
-from autograder.catalog import load_paper, names, notebook_json
-from autograder.course import load_course
+from autograder.course.homework import load_homework
+from autograder.course.settings import load_course
+from autograder.course.sources import names
 from autograder.demo.students import simulate
 from autograder.grading.batch import cores
-from autograder.release.folders import autograder_folder, student_folder, zipped
+from autograder.notebook.writing import notebook_json
+from autograder.release.files import zipped
+from autograder.release.staff_folders import autograder_folder
+from autograder.release.student_folder import student_folder
 from benchmarks.gradebook import NAME
 from benchmarks.stock_otter import by_otter, one_statement_per_cell
 from benchmarks.timing import ENVIRONMENT, SCRIPTS, Row, timed
@@ -103,11 +107,11 @@ def _time_and_memory(work: Class, count: int) -> Row:
 def _simulated(name: str, count: int) -> Iterator[Class]:
     with tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary)
-        paper = load_paper(name, load_course(folder))
-        bundle = autograder_folder(paper, student_folder(paper))
+        homework = load_homework(name, load_course(folder))
+        bundle = autograder_folder(homework, student_folder(homework))
         (folder / "autograder.zip").write_bytes(zipped(bundle))
         notebooks = []
-        for student in simulate(paper, count, seed=1):
+        for student in simulate(homework, count, seed=1):
             notebooks.append(folder / f"{student.id}.ipynb")
             notebooks[-1].write_text(notebook_json(student.cells))
         yield Class(name, folder, notebooks)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
-from autograder.catalog import load_assignment
+from autograder.course.checks import load_assignment
 from autograder.gradebook import open_gradebook, save_mark, written_queue
 from benchmarks.gradebook import NAME, build_course
 from benchmarks.timing import Row, seconds

@@ -6,10 +6,10 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from autograder.catalog import notebook_json
-from autograder.cells import Cell
 from autograder.grading.batch import cores
-from autograder.submissions.notebooks import read_cells
+from autograder.notebook.cells import Cell
+from autograder.notebook.reading import read_cells
+from autograder.notebook.writing import notebook_json
 from benchmarks.timing import timed
 
 _OTTER = """

@@ -8,9 +8,10 @@ from pathlib import Path
 import pytest
 from typer.testing import CliRunner
 
-from autograder.catalog import load_paper, notebook_json, solved_cells
 from autograder.cli import app
-from autograder.course import Course
+from autograder.course.homework import load_homework
+from autograder.course.settings import Course
+from autograder.course.solved import solved_cells
 from autograder.gradebook import (
     concerns,
     open_gradebook,
@@ -19,17 +20,18 @@ from autograder.gradebook import (
     standings,
     written_queue,
 )
-from autograder.gradebook.update import grade_downloads
+from autograder.grading.whole_class import grade_downloads
+from autograder.notebook.writing import notebook_json
 
 NAME = "cholesky_ridge"
-PAPER = load_paper(NAME, Course(Path("no such course")))
-QUESTIONS = PAPER.assignment.questions
+HOMEWORK = load_homework(NAME, Course(Path("no such course")))
+QUESTIONS = HOMEWORK.assignment.questions
 POINTS = sum(question.points for question in QUESTIONS)
 AUTOMATIC = sum(question.points for question in QUESTIONS if not question.manual)
 WRITTEN = next(question for question in QUESTIONS if question.kind == "written")
 CHOICE = next(question for question in QUESTIONS if question.kind == "choice")
 """No other answer depends on it, so leaving it out costs exactly its points."""
-STUB = notebook_json(PAPER.handout.cells).encode()
+STUB = notebook_json(HOMEWORK.handout.cells).encode()
 OTHER = b"w = 1\nv = 2\ngrader.check('something_else')\ngrader.check('and_another')\n"
 POLICY = f'timezone = "America/New_York"\nlate.percent_per_day = 10\ndue.{NAME} = 2026-10-05\n'
 
@@ -39,7 +41,7 @@ def notebook(id="sample", *, slip=False, **answers):
     """The solution with this id typed in. With `slip`, `CHOICE` is left out."""
     if slip:
         answers[CHOICE.name] = f"{CHOICE.name} = ..."
-    return notebook_json(solved_cells(PAPER, answers, id)).encode()
+    return notebook_json(solved_cells(HOMEWORK, answers, id)).encode()
 
 
 def zipped(files, when=(2026, 10, 6, 9, 0, 0)):

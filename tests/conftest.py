@@ -24,8 +24,6 @@ class Checkout:
         skipped = shutil.ignore_patterns("__pycache__")
         for package in ("autograder", "linmod_ref"):
             shutil.copytree(ROOT / package, path / package, ignore=skipped)
-        for checks in (path / "autograder/checks").glob("[!_]*.py"):
-            checks.unlink()
         shutil.copy(ROOT / "pyproject.toml", path)
 
     def linmod(self, *words):

@@ -7,7 +7,7 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 
 from autograder.audit.findings import Findings
-from autograder.course import Course
+from autograder.course.settings import Course
 from autograder.errors import LinmodError
 
 
@@ -22,9 +22,9 @@ def audit_each(names: Sequence[str], course: Course) -> Iterator[Findings]:
 
 def _audit(course: Course, name: str) -> Findings:
     from autograder.audit.whole import audit
-    from autograder.catalog import load_paper
+    from autograder.course.homework import load_homework
 
     try:
-        return audit(load_paper(name, course))
+        return audit(load_homework(name, course))
     except LinmodError as error:
         return Findings(name, general=[str(error)])

@@ -9,7 +9,8 @@ import numpy as np
 from autograder.audit.findings import Row
 from autograder.audit.mutants import mutants
 from autograder.audit.rehearsal import FormulaStandIn, Rehearsal, Take
-from autograder.catalog import SAMPLE_ID, Worked
+from autograder.course.solution import Worked
+from autograder.course.solved import SAMPLE_ID
 from autograder.questions import Choice, Formula, Function, Number, Question
 from autograder.questions.compared import Compared
 from autograder.questions.question import Earlier, Sitting, Step
@@ -25,7 +26,7 @@ class Examination:
         self.rehearsal = rehearsal
         self.question = question
         self.worked = worked
-        self.my = rehearsal.paper.table.numbers(SAMPLE_ID)
+        self.my = rehearsal.homework.table.numbers(SAMPLE_ID)
         self.row = Row(question.name, question.kind, question.points)
 
     def run(self) -> Row:
@@ -147,7 +148,7 @@ class Examination:
 
     def follows(self, step: Compared) -> None:
         sitting = Sitting(self.rehearsal.work, self.my)
-        leads = self.rehearsal.paper.assignment.leads(step)
+        leads = self.rehearsal.homework.assignment.leads(step)
         if leads:
             scheme = step.scheme(self.my)
             earlier = {lead.name: Earlier(lead.lend(sitting, None)) for lead in leads}

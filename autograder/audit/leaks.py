@@ -7,9 +7,11 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from autograder.catalog import Paper, Worked, load_solution
+from autograder.course.homework import Homework
+from autograder.course.solution import Worked
 from autograder.questions import Number, Question
-from autograder.release.folders import Files, selfcheck_code
+from autograder.release.files import Files
+from autograder.release.student_folder import selfcheck_code
 
 _STAFF_ONLY = re.compile(r"linmod_ref|autograder\.|hidden=True")
 _DECIMAL = re.compile(r"(?<![\w.])(\d*\.\d+|\d+)(?:[eE][-+]?\d+)?")
@@ -18,10 +20,10 @@ _SHORTEST_CODE = 16
 _SHORTEST_SENTENCE = 50
 
 
-def leaks(paper: Paper, student: Files) -> Iterator[str]:
+def leaks(homework: Homework, student: Files) -> Iterator[str]:
     """One line for each secret found, naming the file."""
     generic = selfcheck_code()
-    solution = load_solution(paper.assignment.name)
+    solution = homework.solution
     for path, data in student.items():
         text = _text(path, data)
         if found := _STAFF_ONLY.search(text):
@@ -31,7 +33,7 @@ def leaks(paper: Paper, student: Files) -> Iterator[str]:
         squeezed = _squeeze(text)
         # In a table of many numbers, a few figures agree by chance.
         numbers = _numbers(text, least_figures=7 if path.endswith((".csv", ".json")) else 4)
-        for question in paper.assignment.questions:
+        for question in homework.assignment.questions:
             for secret in _phrases(question, solution[question.name]):
                 if _squeeze(secret) in squeezed:
                     yield f"{path} holds part of the solution of `{question.name}`: {secret}"

@@ -20,16 +20,17 @@ from typing import Any
 
 import numpy as np
 
-from autograder.answers import public
-from autograder.answers.namespace import Namespace
-from autograder.answers.personal import CODE_VARIABLE, ID_VARIABLE
-from autograder.answers.work import Point, Reply
-from autograder.catalog import SAMPLE_ID, HandoutCell, Paper, solved_cells
-from autograder.catalog.handout import SET_UP
+from autograder.course.handout import SET_UP
+from autograder.course.homework import Homework
+from autograder.course.solved import SAMPLE_ID, solved_cells
+from autograder.notebook.handout import HandoutCell
 from autograder.questions import Marker
 from autograder.questions.recipes import Recipe, attempt, by_name
-from autograder.release.folders import Files
-from autograder.release.writing import write_files
+from autograder.release.files import Files, write_files
+from autograder.selfcheck import public
+from autograder.selfcheck.namespace import Namespace
+from autograder.selfcheck.personal import CODE_VARIABLE, ID_VARIABLE
+from autograder.selfcheck.work import Point, Reply
 
 MAX_SECONDS = 30
 
@@ -69,19 +70,19 @@ class Take:
 class Rehearsal:
     """Runs the solution once, then replays from any question with another answer in its place."""
 
-    def __init__(self, paper: Paper, folder: Path) -> None:
-        self.paper = paper
+    def __init__(self, homework: Homework, folder: Path) -> None:
+        self.homework = homework
         self.folder = folder
         self.cells = [
             cell
-            for cell in solved_cells(paper)
+            for cell in solved_cells(homework)
             if cell.kind == "code" and cell.role != "check" and cell.source != SET_UP
         ]
         self.work = _Work({"__name__": "__main__"})
         self.seconds: dict[str, float] = {}
         self._before: dict[str, dict[str, Any]] = {}
         self._after: dict[str, dict[str, Any]] = {}
-        self.solution = Take(Marker(paper.assignment, paper.table))
+        self.solution = Take(Marker(homework.assignment, homework.table))
         for cell in self.cells:
             started = time.process_time()
             self._before[cell.question] = _snapshot(self.work.variables)
@@ -107,7 +108,7 @@ class Rehearsal:
         first = self._cell(question)
         self._play(take, first, source, values, MAX_SECONDS)
         touched = _names(source, ast.Store)
-        manual = {each.name for each in self.paper.assignment.questions if each.manual}
+        manual = {each.name for each in self.homework.assignment.questions if each.manual}
         for cell in self.cells[self.cells.index(first) + 1 :]:
             if cell.question not in manual and touched & _names(cell.source, ast.Load):
                 touched |= _names(cell.source, ast.Store)
@@ -127,7 +128,7 @@ class Rehearsal:
         # In place, since the functions defined so far look their globals up in this dictionary.
         self.work.variables.clear()
         self.work.variables.update(_snapshot(variables))
-        return Take(Marker(self.paper.assignment, self.paper.table))
+        return Take(Marker(self.homework.assignment, self.homework.table))
 
     def _play(
         self,
@@ -141,7 +142,7 @@ class Rehearsal:
     ) -> None:
         variables, label = self.work.variables, cell.question or cell.source.splitlines()[0]
         if f"{CODE_VARIABLE} = " in source:
-            table = self.paper.table
+            table = self.homework.table
             variables |= {ID_VARIABLE: SAMPLE_ID, CODE_VARIABLE: table.code}
             variables["my"] = table.numbers(SAMPLE_ID)
             return
@@ -164,7 +165,7 @@ class Rehearsal:
 
 
 @contextlib.contextmanager
-def rehearse(paper: Paper, student: Files) -> Iterator[Rehearsal]:
+def rehearse(homework: Homework, student: Files) -> Iterator[Rehearsal]:
     """Works in a copy of the student's folder, with output and warnings silenced."""
     import matplotlib as mpl
 
@@ -176,7 +177,7 @@ def rehearse(paper: Paper, student: Files) -> Iterator[Rehearsal]:
         warnings.catch_warnings(action="ignore"),
     ):
         write_files(student, Path(folder))
-        yield Rehearsal(paper, Path(folder))
+        yield Rehearsal(homework, Path(folder))
 
 
 @contextlib.contextmanager

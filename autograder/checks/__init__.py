@@ -1,1 +1,1 @@
-"""The hidden checks: one module for each assignment, holding its `ASSIGNMENT`."""
+"""Helpers for the `checks.py` of an assignment. Stored releases import them by these names."""

@@ -28,18 +28,18 @@ def _changing(course: Path, name: str, student: str | None) -> Iterator[tuple[Gr
     """One transaction, and then a line on what changed. It may come before the first download."""
     from rich.console import Console
 
-    from autograder.course import SETTINGS
+    from autograder.course.settings import SETTINGS
     from autograder.gradebook import open_gradebook, standings
-    from autograder.gradebook.display import plain
     from autograder.gradebook.students import enrol
+    from autograder.output.terminal import plain
 
     # Without course.toml or a gradebook, this is more likely the wrong folder than a new course.
     with open_gradebook(course, create=(course / SETTINGS).exists()) as book, book.transaction():
         if name not in book.assignments():
-            from autograder.catalog import load_paper
-            from autograder.gradebook.update import register
+            from autograder.course.homework import load_homework
+            from autograder.grading.whole_class import register
 
-            register(book, load_paper(name, book.course))
+            register(book, load_homework(name, book.course))
         id = "" if student is None else enrol(book, name, student)
         before = len(book.history(name))
         yield book, id
@@ -180,15 +180,16 @@ def history(
     """Show every change to an assignment's grades, or one student's marks and attempts."""
     from rich.console import Console
 
-    from autograder.gradebook import display, open_gradebook, standings
+    from autograder.gradebook import open_gradebook, standings
     from autograder.gradebook.students import find_student
+    from autograder.output import terminal
 
     console = Console(highlight=False)
     with open_gradebook(course) as book:
         book.questions(name)
         id = student and find_student(book, name, student).id
         for standing in standings(book, name, id) if id else ():
-            display.print_table(console, name, [standing])
-            display.print_marks(console, standing)
-            display.print_attempts(console, book, name, standing)
-        display.print_history(console, book, name, id)
+            terminal.print_table(console, name, [standing])
+            terminal.print_marks(console, standing)
+            terminal.print_attempts(console, book, name, standing)
+        terminal.print_history(console, book, name, id)

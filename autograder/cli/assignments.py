@@ -13,19 +13,19 @@ commands = typer.Typer()
 
 
 def _chosen(names: list[str] | None, every: bool) -> list[str]:
-    from autograder.catalog import places
+    from autograder.course import sources
 
     if bool(names) == every:
         raise LinmodError("Name the assignments, or pass --all.")
     for name in names or ():
-        places.require(name)
-    return names or places.names()
+        sources.require(name)
+    return names or sources.names()
 
 
 @commands.command("list")
 def list_assignments(names: Names = None, as_json: Json = False) -> None:
     """Show the assignments, their questions and their points."""
-    from autograder.catalog import load_assignment
+    from autograder.course.checks import load_assignment
 
     assignments = [load_assignment(name) for name in _chosen(names, not names)]
     if as_json:
@@ -64,17 +64,17 @@ def release(
 ) -> None:
     """Build the student's folder, the solution and the autograder zip."""
     from autograder.audit.whole import vetted_student_folder
-    from autograder.catalog import keep_table, kept_table, load_paper
-    from autograder.course import load_course
+    from autograder.course.homework import keep_table, kept_table, load_homework
+    from autograder.course.settings import load_course
     from autograder.release.writing import write_release
 
     settings = load_course(course)
     for name in _chosen(names, every):
-        paper = load_paper(name, settings)
-        folder = write_release(paper, vetted_student_folder(paper), out)
+        homework = load_homework(name, settings)
+        folder = write_release(homework, vetted_student_folder(homework), out)
         if (kept := kept_table(name, settings)).exists():
             print(f"The personal numbers are those of the first release, in {kept}.")
-        keep_table(paper, settings)
+        keep_table(homework, settings)
         print(f"Released {name}. Hand out {folder / 'student.zip'}; keep the rest private.")
 
 
@@ -85,7 +85,7 @@ def audit(names: Names = None, every: All = False, course: CourseDir = Path()) -
 
     from autograder.audit.batch import audit_each
     from autograder.audit.table import show
-    from autograder.course import load_course
+    from autograder.course.settings import load_course
 
     console, failed = Console(), []
     for findings in audit_each(_chosen(names, every), load_course(course)):

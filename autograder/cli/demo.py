@@ -25,17 +25,17 @@ def demo(
     """Take a simulated class from release to grades, feedback and a report."""
     import sys
 
-    from autograder.catalog import load_paper
-    from autograder.course import load_course
+    from autograder.course.homework import load_homework
+    from autograder.course.settings import load_course
     from autograder.demo.canvas import write_download, write_gradebook
     from autograder.demo.marking import mark_written
     from autograder.demo.students import simulate
-    from autograder.release.writing import write_files
+    from autograder.release.files import write_files
 
     if folder.exists() and any(folder.iterdir()) and not (folder / _MARKER).exists():
         raise LinmodError(f"{folder} has files of its own. Give the demo a new or empty folder.")
     write_files({_MARKER: b"Made by `linmod demo`. The students are invented.\n"}, folder)
-    paper = load_paper(name, load_course(folder))
+    homework = load_homework(name, load_course(folder))
 
     def run(*words: str | Path) -> None:
         from autograder.cli import app
@@ -45,13 +45,13 @@ def demo(
         app(arguments, standalone_mode=False)
 
     run("release", name, "--out", folder / "release")
-    students = list(simulate(paper, _STUDENTS))
+    students = list(simulate(homework, _STUDENTS))
     download, gradebook = folder / f"{name}-submissions.zip", folder / f"{name}-canvas.csv"
-    write_download(paper, students, download)
-    write_gradebook(paper, students, gradebook)
+    write_download(homework, students, download)
+    write_gradebook(homework, students, gradebook)
     print(f"\nSimulated {_STUDENTS} students, and their download and gradebook from Canvas.")
     run("grade", name, download, "--roster", gradebook)
-    marked = mark_written(folder, paper, {student.id for student in students[-_LEFT_TO_MARK:]})
+    marked = mark_written(folder, homework, {student.id for student in students[-_LEFT_TO_MARK:]})
     print(
         f"\nSimulated a TA, who marked {marked} answers and left {_LEFT_TO_MARK} students to you."
     )

@@ -26,8 +26,8 @@ def export(
     """Write grades for upload. A grade that is not final is left out, and the student is named."""
     from rich.console import Console
 
-    from autograder.export import export_grades
-    from autograder.gradebook.display import plain, print_concerns, print_groups
+    from autograder.output.export import export_grades
+    from autograder.output.terminal import plain, print_concerns, print_groups
 
     done = export_grades(course, name, to, out, template=template, column=column)
     console = Console(highlight=False)

@@ -17,7 +17,7 @@ def feedback(
     course: CourseDir = Path(),
 ) -> None:
     """Write a page for each student, and a zip of them for Canvas or Moodle."""
-    from autograder.feedback import write_feedback
+    from autograder.output.feedback import write_feedback
 
     written = write_feedback(course, name, out)
     typer.echo(f"Pages written to {out}: {len(written.pages):,}")

@@ -49,8 +49,9 @@ def grade(
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
 
-    from autograder.gradebook import Concern, concerns, display, open_gradebook, standings
-    from autograder.gradebook.update import grade_downloads
+    from autograder.gradebook import Concern, concerns, open_gradebook, standings
+    from autograder.grading.whole_class import grade_downloads
+    from autograder.output import terminal
 
     errors = Console(stderr=True, highlight=False)
     columns = [*Progress.get_default_columns(), MofNCompleteColumn()]
@@ -84,17 +85,17 @@ def grade(
         for concern in noted:
             for student in concern.students:
                 theirs[student].append(concern)
-        print(json.dumps([display.as_json(s, theirs[s.student]) for s in shown]))
+        print(json.dumps([terminal.as_json(s, theirs[s.student]) for s in shown]))
     elif shown:
-        display.print_table(console, name, shown)
+        terminal.print_table(console, name, shown)
         if len(shown) == 1 and shown[0].result:
-            display.print_marks(console, shown[0])
+            terminal.print_marks(console, shown[0])
     moves = [
         (f"{student}: {old:g} to {'none' if new is None else format(new, 'g')}", ())
         for student, (old, new) in run.moved.items()
     ]
-    display.print_groups(console, "Automatic points that moved", moves)
-    display.print_concerns(console, noted)
+    terminal.print_groups(console, "Automatic points that moved", moves)
+    terminal.print_concerns(console, noted)
     ready = sum(not standing.holds for standing in everyone)
     console.print(f"\nGraded {run.graded} now. {ready} of {len(everyone)} are ready to export.")
     if any(concern.kind in ("unmarked", "stale") for concern in noted):

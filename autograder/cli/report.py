@@ -17,7 +17,7 @@ def report(
     course: CourseDir = Path(),
 ) -> None:
     """Write one page on the class: scores, hard questions, common mistakes and leads."""
-    from autograder.report import write_report
+    from autograder.output.report import write_report
 
     write_report(course, name, out)
     typer.echo(f"Wrote {out}")

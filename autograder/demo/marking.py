@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from pathlib import Path
 
-from autograder.catalog import Paper, load_solution
+from autograder.course.homework import Homework
 from autograder.gradebook import (
     attempt_answers,
     open_gradebook,
@@ -13,13 +13,13 @@ from autograder.gradebook import (
 )
 
 
-def mark_written(course: Path, paper: Paper, skipping: Collection[str] = ()) -> int:
+def mark_written(course: Path, homework: Homework, skipping: Collection[str] = ()) -> int:
     """A simulated answer is the start of the model answer, so its length says what it covers."""
-    name, marked = paper.assignment.name, 0
+    name, marked = homework.name, 0
     with open_gradebook(course) as book, book.transaction():
-        for question in (each.name for each in paper.assignment.questions if each.manual):
+        for question in (each.name for each in homework.assignment.questions if each.manual):
             items = [item.id for item in rubric_items(book, name, question)]
-            model = load_solution(name)[question].answer
+            model = homework.solution[question].answer
             for entry in written_queue(book, name, question):
                 if entry.waiting and entry.student not in skipping:
                     answer = attempt_answers(book, entry.attempt)[question].text

@@ -8,11 +8,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from autograder.answers.forms import Outcome
-from autograder.answers.personal import normalise_id
-from autograder.catalog import Paper, load_solution, solved_cells
-from autograder.cells import Cell
+from autograder.course.homework import Homework
+from autograder.course.solved import solved_cells
+from autograder.notebook.cells import Cell
 from autograder.questions import Choice, Number, Question
+from autograder.selfcheck.forms import Outcome
+from autograder.selfcheck.personal import normalise_id
 
 _GIVEN = ("Ada", "Bo", "Cy", "Dée", "Eli", "Fen", "Gus", "Hana", "Ivo", "Jun")
 _FAMILY = ("Example", "Sample", "Demo", "Mock", "Placeholder", "Specimen", "Fictif")
@@ -31,25 +32,29 @@ class Student:
         return f"{self.given} {self.family}"
 
 
-def simulate(paper: Paper, count: int, seed: int = 0) -> Iterator[Student]:
-    automatic = [question.name for question in paper.assignment.questions if not question.manual]
+def simulate(homework: Homework, count: int, seed: int = 0) -> Iterator[Student]:
+    automatic = [question.name for question in homework.assignment.questions if not question.manual]
     names = zip(itertools.cycle(_GIVEN), itertools.cycle(_FAMILY))
     for number, (given, family) in zip(range(FIRST_ID, FIRST_ID + count), names, strict=False):
         rng, student_id = random.Random(f"{seed} {number}"), str(number)
         skill = rng.betavariate(5, 1.6)
         answers = {
-            question.name: _answer(paper, question, student_id, rng.random() < skill, rng)
-            for question in paper.assignment.questions
+            question.name: _answer(homework, question, student_id, rng.random() < skill, rng)
+            for question in homework.assignment.questions
         }
         # No two students' code is the same text, so none of it can be graded from a cache.
         for name in automatic:
             answers[name] += f"\n# draft {rng.getrandbits(32):x}"
-        cells = [Cell(cell.kind, cell.source) for cell in solved_cells(paper, answers, student_id)]
+        cells = [
+            Cell(cell.kind, cell.source) for cell in solved_cells(homework, answers, student_id)
+        ]
         yield Student(student_id, given, family, cells)
 
 
-def _answer(paper: Paper, question: Question, student: str, able: bool, rng: random.Random) -> str:
-    worked = load_solution(paper.assignment.name)[question.name]
+def _answer(
+    homework: Homework, question: Question, student: str, able: bool, rng: random.Random
+) -> str:
+    worked = homework.solution[question.name]
     if able:
         # Students keep to the packages in their requirements file.
         others = [block.text for block in worked.alternatives if "sklearn" not in block.text]
@@ -62,13 +67,13 @@ def _answer(paper: Paper, question: Question, student: str, able: bool, rng: ran
         slips += [f'{question.name} = "{letter}"' for letter in question.wrong]
     for step in question.steps:
         if isinstance(step, Number):
-            mistakes = step.scheme(paper.table.numbers(normalise_id(student))).mistakes
+            mistakes = step.scheme(homework.table.numbers(normalise_id(student))).mistakes
             typed = filter(None, (_typed(outcome) for (outcome,) in mistakes.values()))
             start = f"{worked.answer}\n" if len(question.steps) > 1 else ""
             slips += [f"{start}{step.name} = {value}" for value in typed]
     if slips and rng.random() < 0.8:
         return rng.choice(slips)
-    cells = paper.handout.cells
+    cells = homework.handout.cells
     return next(c.source for c in cells if c.role == "answer" and c.question == question.name)
 
 

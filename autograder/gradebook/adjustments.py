@@ -5,7 +5,7 @@
 
 from datetime import datetime
 
-from autograder.course import SETTINGS
+from autograder.course.settings import SETTINGS
 from autograder.errors import LinmodError
 from autograder.gradebook.attempts import list_attempts
 from autograder.gradebook.lateness import as_uploaded

@@ -4,10 +4,10 @@ from datetime import datetime
 
 import msgspec
 
-from autograder.cells import Cell
 from autograder.gradebook.store import Gradebook
+from autograder.notebook.cells import Cell
+from autograder.notebook.reading import read_cells
 from autograder.submissions.archives import unpack
-from autograder.submissions.notebooks import read_cells
 from autograder.submissions.roster import Source
 
 
@@ -35,6 +35,8 @@ class Attempt(msgspec.Struct, frozen=True):
     claimed_id: str
     score: float | None
     """The automatic points."""
+    version: str = ""
+    """The id of the handout that it answers, for `Release.version`. Empty until it is graded."""
 
 
 class Answer(msgspec.Struct, frozen=True):

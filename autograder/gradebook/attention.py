@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from autograder.answers.personal import normalise_id
 from autograder.gradebook.attempts import list_attempts
 from autograder.gradebook.rosters import load_roster
 from autograder.gradebook.standing import HoldKind, Standing
 from autograder.gradebook.store import Gradebook
+from autograder.selfcheck.personal import normalise_id
 from autograder.submissions.roster import Person, Roster
 
 Kind = (

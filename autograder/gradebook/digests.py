@@ -5,8 +5,8 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 
-from autograder.cells import Cell
-from autograder.submissions.written import Found
+from autograder.notebook.cells import Cell
+from autograder.notebook.written_answers import Found
 
 _PICTURE = re.compile(r"attachment:|<img\b|!\[[^\]\n]{0,200}\]\((?!data:)")
 _ASSIGNED = re.compile(r"^(?:def +(\w+)|(\w[\w, ]{0,200})=(?!=))", re.MULTILINE)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from datetime import timedelta
 
-from autograder.course import Course
+from autograder.course.settings import Course
 from autograder.gradebook.attempts import Attempt
 from autograder.gradebook.students import Student
 

@@ -62,6 +62,7 @@ CREATE TABLE attempts (
     days_late_from TEXT,                -- the class's due date at that time
     has_files INTEGER NOT NULL,
     fingerprint TEXT NOT NULL DEFAULT '',
+    version TEXT NOT NULL DEFAULT '',    -- the id of the handout that it answers
     retry INTEGER NOT NULL DEFAULT 0,
     notebook TEXT NOT NULL DEFAULT '',
     notice TEXT NOT NULL DEFAULT '',

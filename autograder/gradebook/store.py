@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from autograder.course import SETTINGS, Course, load_course
+from autograder.course.settings import SETTINGS, Course, load_course
 from autograder.errors import LinmodError
 
 FILENAME = "gradebook.sqlite"
@@ -178,7 +178,7 @@ def _use_write_ahead_log(book: Gradebook) -> None:
 def _check_due_dates(book: Gradebook) -> None:
     """A misspelt name would silently make nobody late."""
     if ungraded := set(book.course.due) - set(book.assignments()):
-        from autograder.catalog import names
+        from autograder.course.sources import names
 
         if unknown := ungraded - set(names()):
             raise LinmodError(

@@ -17,13 +17,13 @@ from autograder.sandbox.run import Sandbox
 from autograder.sandbox.template import SandboxFailed, shared_template
 
 if TYPE_CHECKING:
-    from autograder.catalog import Paper
+    from autograder.course.homework import Homework
 
 Key = TypeVar("Key")
 
 
 def grade_all(
-    paper: Paper,
+    homework: Homework,
     jobs: Iterable[Job[Key]],
     *,
     workers: int | None = None,
@@ -40,15 +40,15 @@ def grade_all(
     waiting = iter(jobs)
     if (first := next(waiting, None)) is None:
         return
-    with Sandbox.open(shared_template(), paper.files, limits) as sandbox:
+    with Sandbox.open(shared_template(), homework.files, limits) as sandbox:
         tasks = ((job.key, Job(None, job.cells, job.files)) for job in chain([first], waiting))
-        lost = not_graded(paper, "the process that was marking it died")
-        yield from in_workers(partial(grade, paper, sandbox), tasks, workers or cores(), lost)
+        lost = not_graded(homework, "the process that was marking it died")
+        yield from in_workers(partial(grade, homework, sandbox), tasks, workers or cores(), lost)
 
 
-def render_figures(paper: Paper, job: Job[Key]) -> dict[int, list[bytes]]:
+def render_figures(homework: Homework, job: Job[Key]) -> dict[int, list[bytes]]:
     """Run the submission again, confined, and return each cell's figures as PNG files."""
-    with Sandbox.open(shared_template(), paper.files, Limits()) as sandbox:
+    with Sandbox.open(shared_template(), homework.files, Limits()) as sandbox:
         try:
             run = sandbox.run(job.cells, job.files, _Onlooker, draw=True)
         except SandboxFailed as error:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Container, Sequence
 from dataclasses import replace
 
-from autograder.cells import Cell
+from autograder.notebook.cells import Cell
 from autograder.questions.question import Verdict
 from autograder.sandbox.work import Reading
 

@@ -8,8 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from autograder.answers import public
-from autograder.catalog import Paper, bundled_paper
+from autograder.course.homework import Homework, bundled_homework
 from autograder.errors import LinmodError
 from autograder.grading.marking import Job, grade
 from autograder.results import QuestionResult
@@ -17,6 +16,7 @@ from autograder.sandbox.limits import MB, Limits
 from autograder.sandbox.run import Sandbox
 from autograder.sandbox.template import Template
 from autograder.sandbox.work import ConfinedWork
+from autograder.selfcheck import public
 from autograder.submissions.archives import list_folder, read_members
 from autograder.submissions.choice import choose_notebook
 
@@ -36,10 +36,10 @@ class GraderFailed(Exception):
 class PublicChecks:
     """The student's own `grader.check`, at the moments that the marker would judge."""
 
-    def __init__(self, paper: Paper, folder: Path) -> None:
+    def __init__(self, homework: Homework, folder: Path) -> None:
         self._folder = folder
         self._questions = {
-            each.name: each for each in paper.assignment.questions if not each.manual
+            each.name: each for each in homework.assignment.questions if not each.manual
         }
         self._settled: dict[str, bool] = {}
         self.problems: dict[str, str | None] = {}
@@ -62,9 +62,9 @@ class PublicChecks:
 
 def results(root: Path, template: Template) -> dict[str, Any]:
     files = root / "source" / "files"
-    paper = bundled_paper(files)
+    homework = bundled_homework(files)
     try:
-        choice = choose_notebook(paper, read_members(list_folder(root / "submission")))
+        choice = choose_notebook(homework, read_members(list_folder(root / "submission")))
     except LinmodError as error:
         return _report(f"Nothing was graded: {error}. Upload your notebook again.", []) | {
             "score": 0
@@ -72,17 +72,17 @@ def results(root: Path, template: Template) -> dict[str, Any]:
 
     # What the student sees at once comes from a run of its own, which is over before any hidden
     # input is sent: their code cannot pass on what it has not seen.
-    with Sandbox.open(template, paper.files, PUBLIC) as sandbox:
+    with Sandbox.open(template, homework.files, PUBLIC) as sandbox:
         shown = sandbox.run(
-            choice.cells, choice.files, lambda: PublicChecks(paper, files / "selfcheck")
+            choice.cells, choice.files, lambda: PublicChecks(homework, files / "selfcheck")
         )
         result = grade(
-            paper, replace(sandbox, limits=HIDDEN), Job(None, choice.cells, choice.files)
+            homework, replace(sandbox, limits=HIDDEN), Job(None, choice.cells, choice.files)
         )
     if failed := [each for each in result.questions if each.status == "grader_error"]:
         raise GraderFailed("\n".join(f"{each.name}: {each.feedback}" for each in failed))
 
-    manual = {each.name for each in paper.assignment.questions if each.manual}
+    manual = {each.name for each in homework.assignment.questions if each.manual}
     tests = [_public(name, problem) for name, problem in shown.observer.problems.items()]
     tests += [_hidden(each) for each in result.questions if each.name not in manual]
     remarks = [

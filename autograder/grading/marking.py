@@ -6,18 +6,18 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Generic, TypeVar
 
-from autograder.cells import Cell
 from autograder.grading.causes import explained
+from autograder.notebook.cells import Cell
+from autograder.notebook.written_answers import find_answers
 from autograder.questions import Marker
 from autograder.questions.question import Verdict
 from autograder.results import QuestionResult, Result
 from autograder.sandbox.limits import OUTPUT_CHARACTERS
 from autograder.sandbox.run import Sandbox
 from autograder.sandbox.work import ConfinedWork, Reading
-from autograder.submissions.written import find_answers
 
 if TYPE_CHECKING:
-    from autograder.catalog import Paper
+    from autograder.course.homework import Homework
 
 Key = TypeVar("Key")
 
@@ -34,8 +34,8 @@ class Job(Generic[Key]):
 class _Marking:
     """A marker, and what was known about each variable at the moment of its verdict."""
 
-    def __init__(self, paper: Paper) -> None:
-        self.marker = Marker(paper.assignment, paper.table)
+    def __init__(self, homework: Homework) -> None:
+        self.marker = Marker(homework.assignment, homework.table)
         self.readings: dict[str, Reading] = {}
         self._seen: dict[str, Verdict] = {}
 
@@ -54,40 +54,40 @@ class _Marking:
                 self._seen[name], self.readings[name] = verdict, work.readings[name]
 
 
-def grade(paper: Paper, sandbox: Sandbox, job: Job[Key]) -> Result:
+def grade(homework: Homework, sandbox: Sandbox, job: Job[Key]) -> Result:
     """Whatever goes wrong on our side is reported as a grader error, never as a zero."""
     try:
-        return _grade(paper, sandbox, job)
+        return _grade(homework, sandbox, job)
     except Exception as error:
-        return not_graded(paper, f"{type(error).__name__}: {error}")
+        return not_graded(homework, f"{type(error).__name__}: {error}")
 
 
-def not_graded(paper: Paper, cause: str) -> Result:
+def not_graded(homework: Homework, cause: str) -> Result:
     feedback = f"The grader failed, not your work ({cause})."
     questions = tuple(
         QuestionResult(each.name, "unmarked", 0.0, float(each.points))
         if each.manual
         else QuestionResult(each.name, "grader_error", 0.0, float(each.points), feedback)
-        for each in paper.assignment.questions
+        for each in homework.assignment.questions
     )
     return Result(questions, notices=(feedback,))
 
 
-def _grade(paper: Paper, sandbox: Sandbox, job: Job[Key]) -> Result:
-    run = sandbox.run(job.cells, job.files, lambda: _Marking(paper))
+def _grade(homework: Homework, sandbox: Sandbox, job: Job[Key]) -> Result:
+    run = sandbox.run(job.cells, job.files, lambda: _Marking(homework))
     marker = run.observer.marker
-    ours = {cell.source for cell in paper.handout.cells}
+    ours = {cell.source for cell in homework.handout.cells}
     for name, reading in run.observer.readings.items():
         marker.verdicts[name] = explained(name, marker.verdicts[name], reading, job.cells, ours)
 
-    found = find_answers(paper.handout, job.cells)
+    found = find_answers(homework.handout, job.cells)
     questions = tuple(
         QuestionResult(
             each.name, "blank" if found[each.name].blank else "unmarked", 0.0, float(each.points)
         )
         if each.manual
         else marker.result(each.name)
-        for each in paper.assignment.questions
+        for each in homework.assignment.questions
     )
     notices = [str(fault) for fault in sorted(run.faults, key=lambda f: (f.cell, f.line))]
     if run.abandoned:

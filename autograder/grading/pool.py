@@ -23,7 +23,7 @@ def in_workers(
     do: Callable[[Task], Done], tasks: Iterator[tuple[Key, Task]], workers: int, lost: Done
 ) -> Iterator[tuple[Key, Done]]:
     """Yield `do(task)` for each task as it finishes, or `lost` if its worker died."""
-    # Forked, because a paper holds functions that cannot be pickled.
+    # Forked, because a homework holds functions that cannot be pickled.
     context = multiprocessing.get_context("fork")
     processes: dict[Connection, multiprocessing.process.BaseProcess] = {}
     busy: dict[Connection, Key] = {}

@@ -1,7 +1,5 @@
 """What an assignment's checks are written with. docs/authoring.md explains each name."""
 
-from autograder.answers.tolerance import COMPUTED, ITERATED, LOG, TYPED, Tolerance
-from autograder.answers.work import Array
 from autograder.questions.assignment import Assignment
 from autograder.questions.choice import Choice
 from autograder.questions.formula import Formula
@@ -10,6 +8,8 @@ from autograder.questions.marker import Marker
 from autograder.questions.number import Number
 from autograder.questions.question import Derivation, Plot, Question, Written
 from autograder.questions.recipes import Mistake
+from autograder.selfcheck.tolerance import COMPUTED, ITERATED, LOG, TYPED, Tolerance
+from autograder.selfcheck.work import Array
 
 __all__ = [
     "COMPUTED",

@@ -4,10 +4,10 @@ from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
-from autograder.answers.choices import letters
-from autograder.answers.personal import Numbers
-from autograder.answers.work import Failure
 from autograder.questions.question import Sitting, Step, Verdict
+from autograder.selfcheck.choices import letters
+from autograder.selfcheck.personal import Numbers
+from autograder.selfcheck.work import Failure
 
 
 @dataclass(eq=False)

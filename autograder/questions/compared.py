@@ -9,12 +9,6 @@ from typing import Any
 
 import numpy as np
 
-from autograder.answers.diagnosis import Key
-from autograder.answers.forms import SENSES, Form, Outcome, Sense, climb, take_apart
-from autograder.answers.personal import Numbers
-from autograder.answers.plain import plain
-from autograder.answers.tolerance import TYPED, Tolerance
-from autograder.answers.work import Array, Failure, Reply, Work
 from autograder.questions.credit import (
     constant,
     degenerate,
@@ -27,6 +21,12 @@ from autograder.questions.credit import (
 )
 from autograder.questions.question import GRAIN, Earlier, Sitting, Step, Verdict
 from autograder.questions.recipes import Inputs, Mistake, Recipe, attempt, by_name
+from autograder.selfcheck.diagnosis import Key
+from autograder.selfcheck.forms import SENSES, Form, Outcome, Sense, climb, take_apart
+from autograder.selfcheck.personal import Numbers
+from autograder.selfcheck.plain import plain
+from autograder.selfcheck.tolerance import TYPED, Tolerance
+from autograder.selfcheck.work import Array, Failure, Reply, Work
 
 
 @dataclass(frozen=True)

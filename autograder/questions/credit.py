@@ -6,10 +6,10 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from autograder.answers.diagnosis import NO_PATTERN, Key
-from autograder.answers.forms import Outcome, climb
-from autograder.answers.work import Array, Failure
 from autograder.results import Status
+from autograder.selfcheck.diagnosis import NO_PATTERN, Key
+from autograder.selfcheck.forms import Outcome, climb
+from autograder.selfcheck.work import Array, Failure
 
 
 def degenerate(value: Array) -> bool:

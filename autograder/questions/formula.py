@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from autograder.answers.personal import Numbers
-from autograder.answers.work import Reply, Work
 from autograder.questions.compared import Compared, Trial
 from autograder.questions.question import Sitting
 from autograder.questions.recipes import Inputs, generator
+from autograder.selfcheck.personal import Numbers
+from autograder.selfcheck.work import Reply, Work
 
 HIDDEN_POINTS = 4
 PUBLISHED_POINTS = 2

@@ -10,14 +10,14 @@ from typing import Any
 
 import numpy as np
 
-from autograder.answers.diagnosis import reduced
-from autograder.answers.forms import Form, Outcome
-from autograder.answers.personal import Numbers
-from autograder.answers.tolerance import COMPUTED, Tolerance
-from autograder.answers.work import Arguments, Failure, Reply, Work
 from autograder.questions.compared import Compared, Scheme, Trial
 from autograder.questions.question import Sitting
 from autograder.questions.recipes import Inputs, Recipe, generator
+from autograder.selfcheck.diagnosis import reduced
+from autograder.selfcheck.forms import Form, Outcome
+from autograder.selfcheck.personal import Numbers
+from autograder.selfcheck.tolerance import COMPUTED, Tolerance
+from autograder.selfcheck.work import Arguments, Failure, Reply, Work
 
 DRAWS = 2
 MAX_TIMEOUTS = 2

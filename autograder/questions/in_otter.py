@@ -5,12 +5,12 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from autograder.answers.namespace import Namespace
-from autograder.answers.personal import TABLE_FILE
-from autograder.answers.public import fail
 from autograder.questions.assignment import Assignment
 from autograder.questions.marker import Marker
 from autograder.questions.personal import Table
+from autograder.selfcheck.namespace import Namespace
+from autograder.selfcheck.personal import TABLE_FILE
+from autograder.selfcheck.public import fail
 
 
 @cache

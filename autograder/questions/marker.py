@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 
-from autograder.answers.personal import CODE_VARIABLE, ID_VARIABLE, claimed_id
-from autograder.answers.work import Failure, Work
 from autograder.questions.assignment import Assignment
 from autograder.questions.personal import Table
 from autograder.questions.question import Earlier, Question, Sitting, Step, Verdict
 from autograder.results import QuestionResult, Status
+from autograder.selfcheck.personal import CODE_VARIABLE, ID_VARIABLE, claimed_id
+from autograder.selfcheck.work import Failure, Work
 
 _WORST_FIRST: Sequence[Status] = ("grader_error", "timeout")
 

@@ -5,13 +5,13 @@ from typing import Any
 
 import numpy as np
 
-from autograder.answers.forms import Outcome, brief
-from autograder.answers.personal import Numbers
-from autograder.answers.work import Failure, Reply, Work
 from autograder.questions.compared import Compared, Scheme, Trial
 from autograder.questions.credit import degenerate
 from autograder.questions.question import Sitting
 from autograder.questions.recipes import Inputs, parameters
+from autograder.selfcheck.forms import Outcome, brief
+from autograder.selfcheck.personal import Numbers
+from autograder.selfcheck.work import Failure, Reply, Work
 
 
 class Number(Compared):

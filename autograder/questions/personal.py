@@ -10,12 +10,12 @@ from typing import Any
 
 import numpy as np
 
-from autograder.answers.forms import climb
-from autograder.answers.personal import Numbers, row_of
-from autograder.answers.work import Failure
 from autograder.errors import LinmodError
 from autograder.questions.assignment import Assignment
 from autograder.questions.compared import Compared, Scheme
+from autograder.selfcheck.forms import climb
+from autograder.selfcheck.personal import Numbers, row_of
+from autograder.selfcheck.work import Failure
 
 ROWS = 200
 MAX_DRAWS = 20 * ROWS

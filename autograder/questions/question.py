@@ -6,9 +6,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, ClassVar
 
-from autograder.answers.personal import Numbers
-from autograder.answers.work import Work
 from autograder.results import Status
+from autograder.selfcheck.personal import Numbers
+from autograder.selfcheck.work import Work
 
 GRAIN = 0.25
 """Every automatic score is a multiple of this: exact in floating point, and in Otter's cases."""

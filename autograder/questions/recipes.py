@@ -10,8 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from autograder.answers.plain import plain
-from autograder.answers.work import Failure, Reply
+from autograder.selfcheck.plain import plain
+from autograder.selfcheck.work import Failure, Reply
 
 Recipe = Callable[..., Any]
 Inputs = Mapping[str, Any]

@@ -1,8 +1,8 @@
 """Otter test files, in its exception format. They are ASCII, as Otter opens them by the locale."""
 
-from autograder.answers.handin import NAME as LAST_CHECK
 from autograder.questions import Assignment, Question
 from autograder.questions.question import GRAIN
+from autograder.selfcheck.handin import NAME as LAST_CHECK
 
 _FILE = """\
 from otter.test_files import test_case
@@ -38,9 +38,9 @@ def public_tests(assignment: Assignment) -> dict[str, str]:
 
 def hidden_tests(assignment: Assignment) -> dict[str, str]:
     imports = (
-        f"from autograder.checks.{assignment.name} import ASSIGNMENT\n"
+        "from autograder.course.checks import load_assignment\n"
         "from autograder.questions.in_otter import mark, require\n"
-        "from selfcheck.public import verify"
+        f"from selfcheck.public import verify\nASSIGNMENT = load_assignment({assignment.name!r})"
     )
     # Otter raises at a `grader.check` that has no test file.
     files = {LAST_CHECK: _FILE.format(imports="", name=LAST_CHECK) + _case(0, "unused", "pass")}

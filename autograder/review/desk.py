@@ -8,7 +8,7 @@ import msgspec
 from flask import current_app, request, url_for
 
 from autograder.gradebook import Gradebook, open_gradebook
-from autograder.pages import layout
+from autograder.output.pages import layout
 
 POLICY = f"{layout.POLICY} 'self'; script-src 'self'; connect-src 'self'"
 T = TypeVar("T")

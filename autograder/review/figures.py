@@ -4,12 +4,13 @@ from functools import lru_cache
 from pathlib import Path
 from threading import Lock
 
-from autograder.catalog import load_paper, solved_cells
-from autograder.cells import Cell
-from autograder.course import load_course
+from autograder.course.releases import load_release
+from autograder.course.settings import load_course
+from autograder.course.solved import solved_cells
 from autograder.gradebook import attempt_files, open_gradebook
 from autograder.grading import Job, render_figures
-from autograder.pages.markup import data_address
+from autograder.notebook.cells import Cell
+from autograder.output.pages.markup import data_address
 from autograder.submissions.choice import choose_notebook
 
 # The page asks ahead for the next answer's figures. Asking again must wait for that run.
@@ -24,11 +25,11 @@ def figures(course: Path, assignment: str, attempt: int) -> dict[str, list[str]]
 
 @lru_cache(maxsize=16)
 def model_figures(course: Path, assignment: str, question: str) -> list[str]:
-    paper = load_paper(assignment, load_course(course))
-    cells = solved_cells(paper)
+    homework = load_release(load_course(course), assignment).latest
+    cells = solved_cells(homework)
     job = Job(question, [Cell(cell.kind, cell.source) for cell in cells], {})
     with _drawing:
-        drawn = render_figures(paper, job)
+        drawn = render_figures(homework, job)
     return [
         data_address(png) for at in drawn if cells[at].question == question for png in drawn[at]
     ]
@@ -37,7 +38,7 @@ def model_figures(course: Path, assignment: str, question: str) -> list[str]:
 @lru_cache(maxsize=64)
 def _draw(course: Path, assignment: str, attempt: int) -> dict[str, list[str]]:
     with open_gradebook(course) as book:
-        paper = load_paper(assignment, book.course)
-        choice = choose_notebook(paper, attempt_files(book, attempt))
-    drawn = render_figures(paper, Job(attempt, choice.cells, choice.files))
+        homework = load_release(book.course, assignment).latest
+        choice = choose_notebook(homework, attempt_files(book, attempt))
+    drawn = render_figures(homework, Job(attempt, choice.cells, choice.files))
     return {str(cell): [data_address(png) for png in pictures] for cell, pictures in drawn.items()}

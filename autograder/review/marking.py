@@ -5,7 +5,8 @@ from typing import Annotated, Any
 import msgspec
 from flask import Blueprint, abort, current_app, request, url_for
 
-from autograder.catalog import load_assignment, load_handout, load_solution
+from autograder.course.releases import load_release
+from autograder.course.settings import load_course
 from autograder.gradebook import (
     Gradebook,
     Item,
@@ -22,8 +23,8 @@ from autograder.gradebook import (
     used_comments,
     written_queue,
 )
-from autograder.pages.markup import phrase
-from autograder.pages.outputs import attempt_outputs, gathered
+from autograder.output.pages.markup import phrase
+from autograder.output.pages.outputs import attempt_outputs, gathered
 from autograder.review.desk import alias, gradebook, posted, render
 from autograder.review.figures import figures, model_figures
 
@@ -61,8 +62,8 @@ def page(assignment: str, question: str) -> str:
         assignment=assignment,
         question=asked,
         manual=manual,
-        handout=load_handout(assignment),
-        worked=load_solution(assignment).get(question),
+        handout=load_release(book.course, assignment).latest.handout,
+        worked=load_release(book.course, assignment).latest.solution.get(question),
         plot=_is_plot(assignment, question),
     )
 
@@ -99,7 +100,7 @@ def answer(assignment: str, question: str) -> dict[str, Any]:
         html = render(
             "answer.html",
             answer=found,
-            handout=load_handout(assignment),
+            handout=load_release(book.course, assignment).latest.handout,
             own=gathered(outputs, found.cells),
             plot=plot,
             cells=attempt_cells(book, place.attempt) if whole else None,
@@ -161,7 +162,9 @@ def model(assignment: str, question: str) -> dict[str, list[str]]:
 
 
 def _is_plot(assignment: str, question: str) -> bool:
-    questions = load_assignment(assignment).questions
+    questions = load_release(
+        load_course(current_app.config["COURSE"]), assignment
+    ).latest.assignment.questions
     return any(each.name == question and each.kind == "plot" for each in questions)
 
 

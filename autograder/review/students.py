@@ -9,7 +9,7 @@ from flask import Blueprint, abort, redirect, send_file, url_for
 from werkzeug import Response
 from werkzeug.utils import secure_filename
 
-from autograder.catalog import load_handout
+from autograder.course.releases import load_release
 from autograder.gradebook import (
     Conflict,
     attempt_cells,
@@ -22,7 +22,7 @@ from autograder.gradebook import (
     written_queue,
 )
 from autograder.gradebook.students import students
-from autograder.pages.outputs import attempt_outputs
+from autograder.output.pages.outputs import attempt_outputs
 from autograder.review.desk import alias, gradebook, posted, render
 from autograder.review.marking import MAX_COMMENT
 
@@ -56,7 +56,7 @@ def overview(assignment: str) -> str:
             "overview.html",
             assignment=assignment,
             assignments=book.assignments(),
-            handout=load_handout(assignment),
+            handout=load_release(book.course, assignment).latest.handout,
             queues=[(each, written_queue(book, assignment, each.name)) for each in manual],
             # The queues above already say who waits to be marked.
             concerns=[c for c in concerns(book, assignment, everyone) if c.kind != "unmarked"],
@@ -74,7 +74,7 @@ def student(assignment: str, key: str) -> str:
         return render(
             "student.html",
             assignment=assignment,
-            handout=load_handout(assignment),
+            handout=load_release(book.course, assignment).latest.handout,
             standing=standing,
             rubrics={m.name: rubric_items(book, assignment, m.name) for m in standing.marks},
             files=list(attempt_files(book, attempt.id)) if attempt else [],

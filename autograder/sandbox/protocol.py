@@ -13,7 +13,6 @@ from typing import Annotated, Any, Literal, NamedTuple, TypeAlias
 import msgspec
 import numpy as np
 
-from autograder.answers.work import Failure, Opaque, Plain, Reply
 from autograder.sandbox.faults import (
     OUT_OF_MEMORY,
     TOO_MANY_FILES,
@@ -24,6 +23,7 @@ from autograder.sandbox.faults import (
     Stop,
 )
 from autograder.sandbox.limits import MB, OUTPUT_CHARACTERS, Limits
+from autograder.selfcheck.work import Failure, Opaque, Plain, Reply
 
 HEADER = struct.Struct("<II")
 """The lengths of a message and of the raw bytes after it."""

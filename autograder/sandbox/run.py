@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
-from autograder.cells import Cell
+from autograder.notebook.cells import Cell
 from autograder.sandbox import faults, protocol, scratch
 from autograder.sandbox.limits import CRASHES, Limits
 from autograder.sandbox.process import Died, NeedsPlots

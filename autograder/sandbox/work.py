@@ -6,13 +6,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Generic, Protocol, TypeVar
 
-from autograder.answers.work import Arguments, Failure, Point, Reply
 from autograder.sandbox import faults, protocol
 from autograder.sandbox.faults import Fault, Stop
 from autograder.sandbox.limits import CHECKS_PER_STATEMENT
 from autograder.sandbox.process import Process
 from autograder.sandbox.protocol import END, Ask, Garbled, Operation, Plots, Position
 from autograder.sandbox.template import Template
+from autograder.selfcheck.work import Arguments, Failure, Point, Reply
 
 PICTURE_BYTES = protocol.RAW_BYTES
 

@@ -4,7 +4,7 @@ import keyword
 import re
 from pathlib import Path
 
-from autograder.catalog.places import ROOT, checks_path, solution_path, stub_path
+from autograder.course.sources import ROOT, checks_path, solution_path, stub_path
 from autograder.errors import LinmodError
 
 

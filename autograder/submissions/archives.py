@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import IO
 
 from autograder.errors import LinmodError
-from autograder.submissions.text import decode
+from autograder.text import decode
 
 MOST_BYTES = 100 * 2**20
 """In one submission, with its zips opened."""

@@ -7,14 +7,14 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from autograder.answers.handin import NAME as LAST_CHECK
-from autograder.cells import Cell
 from autograder.errors import LinmodError
+from autograder.notebook.cells import Cell
+from autograder.notebook.reading import SUFFIXES, read_cells
+from autograder.selfcheck.handin import NAME as LAST_CHECK
 from autograder.submissions.archives import unpack
-from autograder.submissions.notebooks import SUFFIXES, read_cells
 
 if TYPE_CHECKING:
-    from autograder.catalog import Paper
+    from autograder.course.homework import Homework
 
 _CHECK = re.compile(r"""\.check\(\s*["'](\w+)["']""")
 # A name that is assigned or defined, with the indented lines that follow it.
@@ -37,7 +37,7 @@ class Choice:
     """Another file holds different work on this assignment, or could not be opened."""
 
 
-def choose_notebook(paper: Paper, files: Mapping[str, bytes]) -> Choice:
+def choose_notebook(homework: Homework, files: Mapping[str, bytes]) -> Choice:
     """Pick the notebook or script that answers most, looking inside zips.
 
     Raises LinmodError with the cause if there is none for this assignment.
@@ -54,7 +54,7 @@ def choose_notebook(paper: Paper, files: Mapping[str, bytes]) -> Choice:
             if found[path] or not path.endswith(".py"):
                 problems.append(str(error))
             continue
-        if is_for(paper, cells):
+        if is_for(homework, cells):
             ours[path] = cells
         else:
             others.append(path)
@@ -63,7 +63,7 @@ def choose_notebook(paper: Paper, files: Mapping[str, bytes]) -> Choice:
             raise LinmodError("; ".join(problems[:3]))
         if others:
             raise OtherAssignment(
-                f"{_some(others)} does not answer {paper.assignment.name}: "
+                f"{_some(others)} does not answer {homework.name}: "
                 "it may be another assignment's work"
             )
         if found:
@@ -72,7 +72,9 @@ def choose_notebook(paper: Paper, files: Mapping[str, bytes]) -> Choice:
             )
         raise LinmodError("there are no files in it")
 
-    effort = {path: _effort(paper, cells) for path, cells in ours.items()} if len(ours) > 1 else {}
+    effort = (
+        {path: _effort(homework, cells) for path, cells in ours.items()} if len(ours) > 1 else {}
+    )
     best = max(ours, key=lambda p: (effort and effort[p][0], p.endswith("nb"), effort.get(p)))
     rivals = [path for path in ours if path != best]
     remarks = [f"passed over {_some(rivals)}"] * bool(rivals) + problems[:3]
@@ -94,34 +96,34 @@ def is_public_test(path: str) -> bool:
     return path.endswith(".py") and path.split("/")[-2:-1] in (["tests"], ["selfcheck"])
 
 
-def is_for(paper: Paper, cells: Iterable[Cell]) -> bool:
+def is_for(homework: Homework, cells: Iterable[Cell]) -> bool:
     """Whether these cells are work on this assignment, however little of it."""
     code = _code(cells)
     checked = set(_CHECK.findall(code)) - {LAST_CHECK}
-    questions = {question.name for question in paper.assignment.questions}
+    questions = {question.name for question in homework.assignment.questions}
     if len(checked - questions) > max(1, len(checked & questions)):
         return False
-    return not _variables(paper).isdisjoint(re.findall(r"\w+", code))
+    return not _variables(homework).isdisjoint(re.findall(r"\w+", code))
 
 
-def _variables(paper: Paper) -> set[str]:
-    return {name for q in paper.assignment.questions for name in q.variables}
+def _variables(homework: Homework) -> set[str]:
+    return {name for q in homework.assignment.questions for name in q.variables}
 
 
 def _code(cells: Iterable[Cell]) -> str:
     return "\n".join(cell.source for cell in cells if cell.kind == "code")
 
 
-def _effort(paper: Paper, cells: list[Cell]) -> tuple[int, int]:
+def _effort(homework: Homework, cells: list[Cell]) -> tuple[int, int]:
     """How many answers differ from the stub's, and how many lines do."""
 
     def lines(cells: Iterable[Cell]) -> set[str]:
         return {line.strip() for cell in cells for line in cell.source.split("\n")} - {""}
 
-    stub = paper.handout.cells
+    stub = homework.handout.cells
     blanks = {match[0] for match in _DEFINITION.finditer(_code(stub))}
     answered = {match[1] for match in _DEFINITION.finditer(_code(cells)) if match[0] not in blanks}
-    return len(answered & _variables(paper)), len(lines(cells) - lines(stub))
+    return len(answered & _variables(homework)), len(lines(cells) - lines(stub))
 
 
 def _some(paths: Iterable[str]) -> str:

@@ -17,18 +17,18 @@ from autograder.submissions.loose import STAFF_FILE, loose_file, loose_submissio
 from autograder.submissions.submission import Submission
 
 if TYPE_CHECKING:
-    from autograder.catalog import Paper
+    from autograder.course.homework import Homework
 
 
 @contextmanager
-def open_downloads(paper: Paper, paths: Sequence[Path]) -> Iterator[list[Submission]]:
+def open_downloads(homework: Homework, paths: Sequence[Path]) -> Iterator[list[Submission]]:
     """Files are listed now and read when asked for, so memory does not grow with the class."""
     with ExitStack() as stack:
         found: list[Submission] = []
         files: dict[Path, list[Member]] = defaultdict(list)
         for path in paths:
             if path.is_dir():
-                found += _folder(paper, path.resolve(), stack)
+                found += _folder(homework, path.resolve(), stack)
             elif path.is_file():
                 files[path.parent.resolve()].append(archives.file_member(path, path.name))
             else:
@@ -39,7 +39,7 @@ def open_downloads(paper: Paper, paths: Sequence[Path]) -> Iterator[list[Submiss
             found += named
             for member in rest:
                 if not STAFF_FILE.fullmatch(member.path):
-                    found += _file(paper, str(folder), member, stack)
+                    found += _file(homework, str(folder), member, stack)
         if paths and not found:
             raise LinmodError(f"there are no submissions in {', '.join(map(str, paths))}")
         yield list({(s.origin, s.sender): s for s in found}.values())
@@ -55,7 +55,7 @@ def _sort_out(root: str, members: Sequence[Member]) -> tuple[list[Submission], l
 
 
 def _strays(
-    paper: Paper, root: str, named: Sequence[Submission], rest: Sequence[Member]
+    homework: Homework, root: str, named: Sequence[Submission], rest: Sequence[Member]
 ) -> Iterator[Submission]:
     """What lies beside an LMS's files, which may be some folders down."""
     folders = {submission.origin.rpartition("/")[0] for submission in named} | {root}
@@ -65,25 +65,25 @@ def _strays(
         folder = next(str(above) for above in PurePosixPath(path).parents if str(above) in folders)
         grouped[folder].append(replace(member, path=path.removeprefix(f"{folder}/")))
     for folder, members in grouped.items():
-        yield from one_each(paper, folder, members)
+        yield from one_each(homework, folder, members)
 
 
-def _folder(paper: Paper, folder: Path, stack: ExitStack) -> list[Submission]:
+def _folder(homework: Homework, folder: Path, stack: ExitStack) -> list[Submission]:
     found, rest = _sort_out(str(folder), archives.list_folder(folder))
     zipped: list[Submission] = []
     for member in [m for m in rest if archives.is_zip(m.path) and "/" not in m.path]:
         with ExitStack() as opened:
-            inside = _file(paper, str(folder), member, opened)
+            inside = _file(homework, str(folder), member, opened)
             if any(submission.sender.source != "file" for submission in inside):
                 stack.push(opened.pop_all())
                 zipped += inside
                 rest.remove(member)
     if found or zipped:
-        return [*found, *zipped, *_strays(paper, str(folder), found, rest)]
-    return list(loose_submissions(paper, str(folder), rest))
+        return [*found, *zipped, *_strays(homework, str(folder), found, rest)]
+    return list(loose_submissions(homework, str(folder), rest))
 
 
-def _file(paper: Paper, folder: str, member: Member, stack: ExitStack) -> list[Submission]:
+def _file(homework: Homework, folder: str, member: Member, stack: ExitStack) -> list[Submission]:
     whole = loose_file(folder, member)
     root = whole.origin
     if not (member.on_disk and archives.is_zip(root)):
@@ -95,9 +95,9 @@ def _file(paper: Paper, folder: str, member: Member, stack: ExitStack) -> list[S
             return [whole]  # It is listed with its cause when it is graded.
         named, rest = _sort_out(root, members)
         if named:
-            found = [*named, *_strays(paper, root, named, rest)]
+            found = [*named, *_strays(homework, root, named, rest)]
         else:
-            found = list(loose_submissions(paper, root, rest))
+            found = list(loose_submissions(homework, root, rest))
         if not found or found[0].origin == root:
             return [whole]
         stack.push(opened.pop_all())

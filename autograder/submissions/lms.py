@@ -8,9 +8,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from autograder.notebook.reading import SUFFIXES
 from autograder.submissions.archives import Member, is_zip
 from autograder.submissions.gradescope import METADATA, read_metadata
-from autograder.submissions.notebooks import SUFFIXES
 from autograder.submissions.roster import Person
 from autograder.submissions.submission import Submission
 

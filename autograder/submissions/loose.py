@@ -10,14 +10,14 @@ from pathlib import PurePosixPath
 from typing import TYPE_CHECKING
 
 from autograder.errors import LinmodError
+from autograder.notebook.reading import SUFFIXES, read_cells
 from autograder.submissions.archives import Member, is_zip, read_members
 from autograder.submissions.choice import is_for, is_public_test
-from autograder.submissions.notebooks import SUFFIXES, read_cells
 from autograder.submissions.roster import Person
 from autograder.submissions.submission import Submission
 
 if TYPE_CHECKING:
-    from autograder.catalog import Paper
+    from autograder.course.homework import Homework
 
 _OTTER_EXPORT = "__zip_filename__"
 _COPY = re.compile(r"^(copy of )+|([ _-]*(\(\d+\)|copy ?\d*|final|draft|old|backup))+$")
@@ -25,34 +25,36 @@ _COPY = re.compile(r"^(copy of )+|([ _-]*(\(\d+\)|copy ?\d*|final|draft|old|back
 STAFF_FILE = re.compile(r"(?i).*\.(csv|tsv|xlsx|toml|yml|sqlite.*)|readme.*|requirements\.txt")
 
 
-def loose_submissions(paper: Paper, root: str, members: Sequence[Member]) -> Iterator[Submission]:
+def loose_submissions(
+    homework: Homework, root: str, members: Sequence[Member]
+) -> Iterator[Submission]:
     """One student's zip or working folder, or else a file, zip or folder for each student."""
     where = PurePosixPath(root)
     zipped = is_zip(root)
-    if (zipped or _is_working_folder(members)) and _is_one_students(paper, members):
+    if (zipped or _is_working_folder(members)) and _is_one_students(homework, members):
         yield _submission(where.stem if zipped else where.name, root, members)
     else:
-        yield from one_each(paper, root, members)
+        yield from one_each(homework, root, members)
 
 
-def one_each(paper: Paper, root: str, members: Sequence[Member]) -> Iterator[Submission]:
+def one_each(homework: Homework, root: str, members: Sequence[Member]) -> Iterator[Submission]:
     folders: dict[str, list[Member]] = defaultdict(list)
     files = []
     for member in members:
         folder, slash, rest = member.path.partition("/")
         if slash:
             folders[folder].append(replace(member, path=rest or "/"))
-        elif member.path not in paper.files and not STAFF_FILE.fullmatch(member.path):
+        elif member.path not in homework.files and not STAFF_FILE.fullmatch(member.path):
             files.append(member)
-    released = {path.partition("/")[0] for path in paper.files} | {"tests", "selfcheck"}
+    released = {path.partition("/")[0] for path in homework.files} | {"tests", "selfcheck"}
     for folder, inside in folders.items():
         inside = [member for member in inside if member.path != "/"]
         if folder in released and not any(m.path.endswith(".ipynb") for m in inside):
             continue
-        if _is_one_students(paper, inside):
+        if _is_one_students(homework, inside):
             yield _submission(folder, f"{root}/{folder}", inside)
         else:
-            yield from one_each(paper, f"{root}/{folder}", inside)
+            yield from one_each(homework, f"{root}/{folder}", inside)
     # A PDF goes with the notebook of the same name; alone, it is a submission that cannot be read.
     gradable = {_stem(file) for file in files if _is_gradable(file)}
     for file in files:
@@ -82,7 +84,7 @@ def _is_working_folder(members: Sequence[Member]) -> bool:
     return _OTTER_EXPORT in paths or any(p.count("/") == 1 and is_public_test(p) for p in paths)
 
 
-def _is_one_students(paper: Paper, members: Sequence[Member]) -> bool:
+def _is_one_students(homework: Homework, members: Sequence[Member]) -> bool:
     """At most one piece of work, copies of one, or one beside the notebook as it was released."""
     if any(member.path == _OTTER_EXPORT for member in members):
         return True
@@ -91,16 +93,16 @@ def _is_one_students(paper: Paper, members: Sequence[Member]) -> bool:
         # Otter names an export after its notebook, and leaves it beside it.
         notebooks = tuple(m.path[:-6] + "_20" for m in works if m.path.endswith(".ipynb"))
         works = [m for m in works if not (is_zip(m.path) and m.path.startswith(notebooks))]
-        works = [m for m in works if not m.path.endswith(".py") or _is_work(paper, m)]
+        works = [m for m in works if not m.path.endswith(".py") or _is_work(homework, m)]
     if len({PurePosixPath(member.path).parent for member in works}) > 1:
         return False
     stems = {_COPY.sub("", _stem(member).casefold()[:100]) for member in works}
-    return len(stems - {paper.assignment.name}) <= 1
+    return len(stems - {homework.name}) <= 1
 
 
-def _is_work(paper: Paper, script: Member) -> bool:
+def _is_work(homework: Homework, script: Member) -> bool:
     """Rather than a module that a notebook imports."""
     try:
-        return is_for(paper, read_cells(script.path, read_members([script])[script.path]))
+        return is_for(homework, read_cells(script.path, read_members([script])[script.path]))
     except LinmodError:
         return False

@@ -10,7 +10,7 @@ from itertools import islice
 from pathlib import Path
 
 from autograder.errors import LinmodError
-from autograder.submissions.text import decode
+from autograder.text import decode
 
 MOST_BYTES = 50 * 2**20
 MOST_ROWS = 200_000

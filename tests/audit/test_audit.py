@@ -3,7 +3,7 @@ import pytest
 from autograder.audit.mutants import mutants
 
 STUB = "assignments/spread/notebook.md"
-CHECKS = "autograder/checks/spread.py"
+CHECKS = "solutions/spread/checks.py"
 SOLUTION = "solutions/spread/solution.md"
 EXAMPLES = '            examples=[{"x"'
 

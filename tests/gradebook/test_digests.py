@@ -1,6 +1,6 @@
-from autograder.cells import Cell
 from autograder.gradebook.digests import answer_digest
-from autograder.submissions.written import Found
+from autograder.notebook.cells import Cell
+from autograder.notebook.written_answers import Found
 
 
 def digest(text, *before, upload="", plot=False, sure=True):

@@ -4,7 +4,8 @@ import pytest
 from msgspec.structs import replace
 
 from autograder import gradebook as gb
-from autograder.catalog import Paper, load_solution
+from autograder.course.homework import Homework
+from autograder.course.solution import load_solution
 from autograder.errors import LinmodError
 from autograder.gradebook.rubric import seed_rubric
 from tests.classroom import AUTOMATIC, CHOICE, NAME, POINTS, WRITTEN, notebook
@@ -73,7 +74,7 @@ def test_a_comment_and_an_override_outlast_a_regrade(room, book, monkeypatch):
     gb.save_comment(book, NAME, "ada", CHOICE.name, "See me.", revision=0)
     gb.save_override(book, NAME, "ada", CHOICE.name, CHOICE.points, "Said in words", revision=1)
     book.run("UPDATE attempts SET result = json_set(result, '$.output', 'old')")
-    monkeypatch.setattr(Paper, "fingerprint", property(lambda _: "new"))
+    monkeypatch.setattr(Homework, "fingerprint", property(lambda _: "new"))
     assert room.grade().graded == 2
     ada = room.standings()["ada"]
     assert (ada.total, marks(book, CHOICE.name)[0].entry.comment) == (AUTOMATIC, "See me.")

@@ -1,22 +1,24 @@
 import pytest
 
-from autograder.catalog import load_paper, solved_cells
-from autograder.cells import Cell
-from autograder.course import load_course
+from autograder.course.homework import load_homework
+from autograder.course.settings import load_course
+from autograder.course.solved import solved_cells
+from autograder.notebook.cells import Cell
+from tests.classroom import room  # noqa: F401
 
 
 @pytest.fixture(scope="session")
-def paper(tmp_path_factory):
-    return load_paper("cholesky_ridge", load_course(tmp_path_factory.mktemp("course")))
+def homework(tmp_path_factory):
+    return load_homework("cholesky_ridge", load_course(tmp_path_factory.mktemp("course")))
 
 
 @pytest.fixture(scope="session")
-def notebook(paper):
+def notebook(homework):
     """The solution, with some answers replaced. In a replacement, RIGHT is the right answer."""
-    right = {cell.question: cell.source for cell in solved_cells(paper) if cell.role == "answer"}
+    right = {cell.question: cell.source for cell in solved_cells(homework) if cell.role == "answer"}
 
     def notebook(*, first="", last="", **answers):
         answers = {name: text.replace("RIGHT", right[name]) for name, text in answers.items()}
-        return [Cell("code", first), *solved_cells(paper, answers), Cell("code", last)]
+        return [Cell("code", first), *solved_cells(homework, answers), Cell("code", last)]
 
     return notebook

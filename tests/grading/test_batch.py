@@ -17,19 +17,19 @@ def automatic(result):
     return {q.status for q in result.questions} - {"unmarked"}
 
 
-def test_each_result_comes_back_under_its_own_key(paper, notebook):
+def test_each_result_comes_back_under_its_own_key(homework, notebook):
     jobs = [Job(n, notebook(first=f"print({n})")) for n in range(7)]
-    results = dict(grade_all(paper, jobs, workers=3))
+    results = dict(grade_all(homework, jobs, workers=3))
     assert {key: result.output.split()[0] for key, result in results.items()} == {
         n: str(n) for n in range(7)
     }
 
 
-def test_jobs_are_read_only_as_they_are_needed_and_stopping_leaves_no_worker(paper, notebook):
+def test_jobs_are_read_only_as_they_are_needed_and_stopping_leaves_no_worker(homework, notebook):
     template = shared_template()
     before = set(psutil.Process().children())
     numbers, cells = itertools.count(), notebook()
-    results = grade_all(paper, (Job(n, cells) for n in numbers), workers=2)
+    results = grade_all(homework, (Job(n, cells) for n in numbers), workers=2)
     next(results)
     results.close()
     assert next(numbers) <= 3
@@ -37,7 +37,9 @@ def test_jobs_are_read_only_as_they_are_needed_and_stopping_leaves_no_worker(pap
     assert template.alive
 
 
-def test_a_worker_that_dies_is_a_grader_error_and_the_batch_goes_on(paper, notebook, monkeypatch):
+def test_a_worker_that_dies_is_a_grader_error_and_the_batch_goes_on(
+    homework, notebook, monkeypatch
+):
     find = marking.find_answers
 
     def fragile(handout, cells):
@@ -45,12 +47,12 @@ def test_a_worker_that_dies_is_a_grader_error_and_the_batch_goes_on(paper, noteb
 
     monkeypatch.setattr(marking, "find_answers", fragile)
     jobs = [Job(first, notebook(first=first)) for first in ("# fatal", "# sound")]
-    results = dict(grade_all(paper, jobs, workers=1))
+    results = dict(grade_all(homework, jobs, workers=1))
     assert automatic(results["# fatal"]) == {"grader_error"}
     assert automatic(results["# sound"]) == {"correct"}
 
 
-def test_losing_the_template_is_a_grader_error_and_the_next_batch_recovers(paper, notebook):
+def test_losing_the_template_is_a_grader_error_and_the_next_batch_recovers(homework, notebook):
     template = shared_template()
 
     def jobs():
@@ -58,28 +60,28 @@ def test_losing_the_template_is_a_grader_error_and_the_next_batch_recovers(paper
         os.kill(template.pid, signal.SIGKILL)
         yield Job("after", notebook())
 
-    for _, result in grade_all(paper, jobs(), workers=1):
+    for _, result in grade_all(homework, jobs(), workers=1):
         assert automatic(result) == {"grader_error"}
-    [(_, result)] = grade_all(paper, [Job("again", notebook())])
+    [(_, result)] = grade_all(homework, [Job("again", notebook())])
     assert automatic(result) == {"correct"}
 
 
 @pytest.mark.parametrize("options", [{"timeout": 0}, {"timeout": float("nan")}, {"workers": 0}])
-def test_a_senseless_option_is_refused(paper, options):
+def test_a_senseless_option_is_refused(homework, options):
     with pytest.raises(LinmodError):
-        list(grade_all(paper, [], **options))
+        list(grade_all(homework, [], **options))
 
 
 BATCH = """
 from pathlib import Path
-from autograder.catalog import load_paper
-from autograder.cells import Cell
-from autograder.course import load_course
+from autograder.course.homework import load_homework
+from autograder.notebook.cells import Cell
+from autograder.course.settings import load_course
 from autograder.grading import Job, grade_all
 
 sources = ["pass", *["import time; time.sleep(20)"] * 3]
 jobs = [Job(0, [Cell("code", source)]) for source in sources]
-for _ in grade_all(load_paper("cholesky_ridge", load_course(Path())), jobs, workers=2):
+for _ in grade_all(load_homework("cholesky_ridge", load_course(Path())), jobs, workers=2):
     print("under way", flush=True)
 """
 

@@ -14,8 +14,10 @@ from pathlib import Path
 import psutil
 import pytest
 
-from autograder.catalog import notebook_json
-from autograder.release.folders import autograder_folder, student_folder, zipped
+from autograder.notebook.writing import notebook_json
+from autograder.release.files import zipped
+from autograder.release.staff_folders import autograder_folder
+from autograder.release.student_folder import student_folder
 from autograder.sandbox.limits import MB
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="Gradescope runs Linux")
@@ -33,13 +35,13 @@ os.execv(sys.argv[1], sys.argv[1:])
 
 
 @pytest.fixture(scope="module")
-def root(paper):
+def root(homework):
     # Not pytest's own folder, which the unprivileged user could not enter.
     with tempfile.TemporaryDirectory() as folder:
         root = Path(folder)
         root.chmod(0o755)
         archive = zipfile.ZipFile(
-            io.BytesIO(zipped(autograder_folder(paper, student_folder(paper))))
+            io.BytesIO(zipped(autograder_folder(homework, student_folder(homework))))
         )
         for entry in archive.infolist():
             Path(archive.extract(entry, root / "source")).chmod(entry.external_attr >> 16)
@@ -78,7 +80,7 @@ def visible_text(results):
     return results["output"] + json.dumps(with_visibility(results, "visible"))
 
 
-def test_public_checks_show_at_once_and_marks_only_after_publication(submit, notebook, paper):
+def test_public_checks_show_at_once_and_marks_only_after_publication(submit, notebook, homework):
     results = submit(
         notebook(
             w_ols="w_ols = [5, 7]",
@@ -93,7 +95,7 @@ def test_public_checks_show_at_once_and_marks_only_after_publication(submit, not
         "Public check: why_positive_definite"
     }
     assert {test["max_score"] for test in shown.values()} == {0}
-    points = {q.name: q.points for q in paper.assignment.questions if not q.manual}
+    points = {q.name: q.points for q in homework.assignment.questions if not q.manual}
     expected = points | {"w_ols": 0, "why_positive_definite": 0}
     assert {name: test["score"] for name, test in hidden.items()} == expected
     assert hidden["w_ols"]["output"] not in visible_text(results)

@@ -2,15 +2,15 @@
 
 import pytest
 
-from autograder.cells import Cell
 from autograder.errors import LinmodError
 from autograder.grading import Job, grade_all, render_figures
+from autograder.notebook.cells import Cell
 
 
 @pytest.fixture
-def grade(paper):
+def grade(homework):
     def grade(cells, files=(), timeout=None):
-        [(_, result)] = grade_all(paper, [Job("key", cells, dict(files))], timeout=timeout)
+        [(_, result)] = grade_all(homework, [Job("key", cells, dict(files))], timeout=timeout)
         return result
 
     return grade
@@ -93,10 +93,10 @@ def test_a_flood_of_output_gets_full_marks_and_a_notice(grade, notebook):
     assert "cut short" in result.notices[0]
 
 
-def test_the_stub_is_blank_throughout(grade, paper):
-    result = grade(paper.handout.cells)
-    assert lost(result) == {question.name: "blank" for question in paper.assignment.questions}
-    assert result.max_score == paper.assignment.points
+def test_the_stub_is_blank_throughout(grade, homework):
+    result = grade(homework.handout.cells)
+    assert lost(result) == {question.name: "blank" for question in homework.assignment.questions}
+    assert result.max_score == homework.assignment.points
 
 
 @pytest.mark.parametrize(
@@ -180,13 +180,13 @@ def test_nothing_is_gained_and_nothing_breaks_by(grade, notebook, answer):
     assert feedback(result, "w_ols")
 
 
-def test_figures_belong_to_the_cell_that_drew_them(paper, notebook):
+def test_figures_belong_to_the_cell_that_drew_them(homework, notebook):
     cells = notebook()
-    figures = render_figures(paper, Job("key", cells))
+    figures = render_figures(homework, Job("key", cells))
     assert [cells[index].question for index in figures] == ["ridge_path"]
 
 
-def test_figures_that_cannot_be_drawn_are_not_reported_as_none(paper):
+def test_figures_that_cannot_be_drawn_are_not_reported_as_none(homework):
     sabotage = "import os\ntype(grader).checking.__self__._channel.send = lambda *_: os._exit(0)"
     with pytest.raises(LinmodError, match="crashed Python"):
-        render_figures(paper, Job("key", [Cell("code", sabotage)]))
+        render_figures(homework, Job("key", [Cell("code", sabotage)]))

@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 import sympy as sp
 
-from autograder.answers.namespace import Namespace
 from autograder.errors import LinmodError
 from autograder.questions import (
     Assignment,
@@ -15,6 +14,7 @@ from autograder.questions import (
     Number,
 )
 from autograder.questions.personal import Table, draw_table
+from autograder.selfcheck.namespace import Namespace
 
 A = np.array([[1.23456, 2.34567], [3.45678, 4.56789]])
 x = sp.Symbol("x")

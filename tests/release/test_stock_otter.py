@@ -6,7 +6,8 @@ import sys
 
 import pytest
 
-from autograder.catalog import load_assignment, names
+from autograder.course.sources import names
+from tests.shipped import shipped
 
 CORE = [
     "mvn_conditionals",
@@ -37,7 +38,7 @@ def otter_run(student_environment, tmp_path):
 
 
 def automatic_points(name):
-    return {q.name: q.points for q in load_assignment(name).questions if not q.manual}
+    return {q.name: q.points for q in shipped(name).assignment.questions if not q.manual}
 
 
 @pytest.mark.parametrize("name", names())

@@ -6,7 +6,9 @@ import zipfile
 
 import pytest
 
-from autograder.catalog import load_assignment, load_solution, names
+from autograder.course.solution import load_solution
+from autograder.course.sources import names
+from tests.shipped import shipped
 
 NAME = "cholesky_ridge"
 
@@ -72,7 +74,7 @@ def test_no_student_file_holds_a_secret(name, released):
     assert not re.search(r"linmod_ref|autograder\.|hidden=True|points=0\.", everything)
     for worked in load_solution(name).values():
         assert len(worked.answer) < 30 or worked.answer not in everything
-    for step in load_assignment(name).steps.values():
+    for step in shipped(name).assignment.steps.values():
         if step.kind == "number" and not step.personal:
             for value in (abs(part.flat[0]) for part in step.scheme(None).reference[0]):
                 if len(digits := f"{value:.12g}") > 10:

@@ -5,8 +5,8 @@ import threading
 
 import pytest
 
-from autograder.catalog import load_handout
-from tests.pages.classroom import NAME, PIXEL, PLOT, WRITTEN, grade, notebook
+from autograder.course.handout import load_handout
+from tests.output.pages.classroom import NAME, PIXEL, PLOT, WRITTEN, grade, notebook
 
 STUB = {cell.question: cell.source for cell in load_handout(NAME).cells if cell.role == "answer"}
 

@@ -9,12 +9,12 @@ from contextlib import contextmanager
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from autograder.catalog import load_solution
-from autograder.feedback import write_feedback
+from autograder.course.solution import load_solution
 from autograder.gradebook import open_gradebook, standings
-from autograder.report import write_report
+from autograder.output.feedback import write_feedback
+from autograder.output.report import write_report
 from autograder.review.desk import alias
-from tests.pages.classroom import NAME, PLOT, WRITTEN, mark_all
+from tests.output.pages.classroom import NAME, PLOT, WRITTEN, mark_all
 
 CHROMIUM = shutil.which("chromium")
 LINMOD = [sys.executable, "-m", "autograder"]

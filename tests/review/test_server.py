@@ -7,7 +7,7 @@ import pytest
 from autograder.errors import LinmodError
 from autograder.gradebook import open_gradebook, standings
 from autograder.review import create_app, open_server
-from tests.pages.classroom import NAME, PLOT, WRITTEN, grade, notebook
+from tests.output.pages.classroom import NAME, PLOT, WRITTEN, grade, notebook
 
 ANSWER = f"/{NAME}/mark/{WRITTEN}/answer"
 

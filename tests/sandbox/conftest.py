@@ -1,6 +1,6 @@
 import pytest
 
-from autograder.cells import Cell
+from autograder.notebook.cells import Cell
 from autograder.sandbox.limits import Limits
 from autograder.sandbox.run import Sandbox
 from autograder.sandbox.template import shared_template

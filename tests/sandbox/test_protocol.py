@@ -7,11 +7,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as arrays
 
-from autograder.answers.work import Failure, Opaque
 from autograder.errors import LinmodError
 from autograder.sandbox import protocol
 from autograder.sandbox.protocol import Answer, Garbled, Items, Numbers
 from autograder.sandbox.template import SandboxFailed
+from autograder.selfcheck.work import Failure, Opaque
 
 plains = st.recursive(
     arrays.arrays(np.float64, arrays.array_shapes(min_dims=0, min_side=0, max_side=3))

@@ -8,10 +8,10 @@ import numpy as np
 import psutil
 import pytest
 
-from autograder.answers.work import Failure
 from autograder.sandbox import limits
 from autograder.sandbox.limits import MB
 from autograder.sandbox.template import shared_template
+from autograder.selfcheck.work import Failure
 
 C_HANG = "sum(range(10**11))"
 SEGFAULT = "__import__('ctypes').string_at(0)"

@@ -100,7 +100,7 @@ for descriptor in range(3, 1000):
     except OSError: pass
 """
     modules, descriptors = run(code).observer.final
-    assert modules == ["autograder", "autograder.answers", "autograder.sandbox"]
+    assert modules == ["autograder", "autograder.selfcheck", "autograder.sandbox"]
     assert descriptors == 2
 
 
@@ -133,7 +133,7 @@ def test_a_folder_made_hard_to_delete_is_deleted(run):
 
 GRADER = """
 import json, sys
-from autograder.cells import Cell
+from autograder.notebook.cells import Cell
 from autograder.sandbox.limits import Limits
 from autograder.sandbox.run import Sandbox
 from autograder.sandbox.template import shared_template

@@ -2,24 +2,24 @@ import pytest
 
 from autograder.errors import LinmodError
 from autograder.submissions.choice import choose_notebook
-from tests.classroom import CHOICE, NAME, OTHER, PAPER, STUB, notebook, zipped
+from tests.classroom import CHOICE, HOMEWORK, NAME, OTHER, STUB, notebook, zipped
 
 
 @pytest.mark.parametrize("finished", ["a copy.ipynb", "z (1).ipynb"])
 def test_the_finished_copy_beside_the_stub_is_graded_and_named(finished):
-    choice = choose_notebook(PAPER, {f"{NAME}.ipynb": STUB, finished: notebook()})
+    choice = choose_notebook(HOMEWORK, {f"{NAME}.ipynb": STUB, finished: notebook()})
     assert (choice.path, choice.doubtful) == (finished, False)
     assert choice.notice == f"Graded {finished}; passed over {NAME}.ipynb."
 
 
 def test_of_two_worked_copies_the_fuller_is_graded_and_the_choice_is_doubtful():
-    choice = choose_notebook(PAPER, {"a.ipynb": notebook(slip=True), "b.ipynb": notebook()})
+    choice = choose_notebook(HOMEWORK, {"a.ipynb": notebook(slip=True), "b.ipynb": notebook()})
     assert (choice.path, choice.doubtful) == ("b.ipynb", True)
 
 
 def test_a_finished_script_wins_over_the_untouched_notebook():
     files = {"hw.ipynb": STUB, "hw.py": f"{CHOICE.name} = 'a'".encode()}
-    assert choose_notebook(PAPER, files).path == "hw.py"
+    assert choose_notebook(HOMEWORK, files).path == "hw.py"
 
 
 def test_the_files_beside_a_zipped_notebook_come_with_it():
@@ -30,12 +30,12 @@ def test_the_files_beside_a_zipped_notebook_come_with_it():
         "hw/.ipynb_checkpoints/hw.ipynb": notebook(slip=True),
         "__MACOSX/hw/._hw (1).ipynb": b"\0",
     }
-    choice = choose_notebook(PAPER, {"outer.zip": zipped({"export.zip": zipped(folder)})})
+    choice = choose_notebook(HOMEWORK, {"outer.zip": zipped({"export.zip": zipped(folder)})})
     assert (set(choice.files), choice.notice) == ({"mine.py", "tests/check.py"}, "")
 
 
 def test_the_stub_beside_a_damaged_notebook_is_doubtful():
-    choice = choose_notebook(PAPER, {"hw.ipynb": STUB, "done.ipynb": notebook()[:99]})
+    choice = choose_notebook(HOMEWORK, {"hw.ipynb": STUB, "done.ipynb": notebook()[:99]})
     assert choice.doubtful
     assert "done.ipynb is damaged" in choice.notice
 
@@ -54,4 +54,4 @@ def test_the_stub_beside_a_damaged_notebook_is_doubtful():
 )
 def test_without_a_notebook_for_this_assignment_the_cause_is_given(files, cause):
     with pytest.raises(LinmodError, match=cause):
-        choose_notebook(PAPER, files)
+        choose_notebook(HOMEWORK, files)

@@ -4,7 +4,7 @@ import pytest
 
 from autograder.errors import LinmodError
 from autograder.submissions.downloads import open_downloads
-from tests.classroom import CHOICE, NAME, PAPER, zipped
+from tests.classroom import CHOICE, HOMEWORK, NAME, zipped
 
 
 @pytest.fixture(params=["zip", "folder", "wrapped zip"])
@@ -22,7 +22,7 @@ def download(request, room):
 
 
 def found(*paths):
-    with open_downloads(PAPER, paths) as submissions:
+    with open_downloads(HOMEWORK, paths) as submissions:
         return sorted(submissions, key=lambda submission: submission.sender.id)
 
 

@@ -9,7 +9,7 @@ import numpy as np
 
 LIBRARIES = (
     # Ours cannot be imported from behind the walls.
-    "autograder.answers.formulas",
+    "autograder.selfcheck.formulas",
     "numpy.linalg",
     "numpy.polynomial",
     "numpy.random",

@@ -13,8 +13,6 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NoReturn, TypeVar
 
-from autograder.answers.namespace import Namespace
-from autograder.answers.work import Failure, Reply
 from autograder.sandbox import faults, protocol, scratch
 from autograder.sandbox.board import Board
 from autograder.sandbox.confined import plots, preload
@@ -25,6 +23,8 @@ from autograder.sandbox.confined.walls import Walls
 from autograder.sandbox.faults import Fault, Stop
 from autograder.sandbox.limits import OUTPUT_CHARACTERS, THREADS, TIMEOUTS_PER_BATCH
 from autograder.sandbox.protocol import EXITS, Ask, Position, Start, clip
+from autograder.selfcheck.namespace import Namespace
+from autograder.selfcheck.work import Failure, Reply
 
 T = TypeVar("T")
 

@@ -1,0 +1,1 @@
+"""A course folder: its settings, the sources of assignments, homework and stored releases."""

@@ -1,0 +1,26 @@
+"""Fills in a handout."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import replace
+
+from autograder.course.handout import BLANK_ID, HandoutCell
+from autograder.course.homework import Homework
+from autograder.selfcheck.personal import ID_VARIABLE
+
+SAMPLE_ID = "sample-0000"
+
+
+def solved_cells(
+    homework: Homework, answers: Mapping[str, str] | None = None, student_id: str = SAMPLE_ID
+) -> list[HandoutCell]:
+    """The handout with `answers` filled in, and the solution wherever they are silent."""
+    solution = homework.solution
+    chosen = {name: worked.answer for name, worked in solution.items()} | dict(answers or {})
+    typed_id = f"{ID_VARIABLE} = {json.dumps(student_id)}"
+    return [
+        replace(cell, source=chosen[cell.question])
+        if cell.role == "answer"
+        else replace(cell, source=cell.source.replace(BLANK_ID, typed_id))
+        for cell in homework.handout.cells
+    ]

@@ -1,5 +1,0 @@
-"""A page for each student, and the zips in which Canvas and Moodle take them back."""
-
-from autograder.feedback.writing import Feedback, write_feedback
-
-__all__ = ["Feedback", "write_feedback"]

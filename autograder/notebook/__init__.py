@@ -1,0 +1,1 @@
+"""Notebooks: reading one, writing one, and finding the answers in one."""

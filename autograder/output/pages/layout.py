@@ -1,0 +1,66 @@
+"""The frame of every page: escaped templates, the stylesheet and the content policy."""
+
+import base64
+import hashlib
+import re
+from importlib.resources import files
+from pathlib import Path
+
+from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
+
+from autograder.errors import LinmodError
+from autograder.output.pages.markup import code, markdown, phrase, remark
+
+STYLE = re.sub(r"\s+", " ", (files(__package__) / "templates/style.css").read_text("utf-8"))
+_STYLE_HASH = base64.b64encode(hashlib.sha256(STYLE.encode()).digest()).decode()
+POLICY = (
+    "default-src 'none'; base-uri 'none'; form-action 'none'; img-src data:; "
+    f"style-src 'sha256-{_STYLE_HASH}'"
+)
+"""Should markup ever get past the sanitiser, the browser still runs and fetches nothing."""
+
+STATUS_WORDS = {
+    "correct": "Full marks",
+    "partial": "Partly right",
+    "wrong": "No marks",
+    "blank": "Blank",
+    "error": "Error",
+    "timeout": "Out of time",
+    "unmarked": "Not marked",
+    "grader_error": "Grader error",
+}
+
+
+def templates(package: str, policy: str = POLICY) -> Environment:
+    """A package's own templates, which may extend page.html and import parts.html."""
+    environment = Environment(
+        loader=ChoiceLoader([PackageLoader(package), PackageLoader("autograder.output.pages")]),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.filters.update(
+        markdown=markdown, phrase=phrase, code=code, remark=remark, points=points, count=count
+    )
+    environment.globals.update(style=Markup(STYLE), policy=policy, status_words=STATUS_WORDS)
+    return environment
+
+
+def check_replaceable(path: Path) -> None:
+    """Only a page of ours, which can be written again, may be overwritten or removed."""
+    if path.is_file():
+        with path.open("rb") as file:
+            start = file.read(1000)
+        if start and b'<meta name="generator" content="linmod">' not in start:
+            raise LinmodError(f"{path} exists and linmod did not write it: give another --out")
+
+
+def points(value: float) -> str:
+    return f"{round(value, 3):g}"
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

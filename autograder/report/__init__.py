@@ -1,5 +1,0 @@
-"""One page on how the class did."""
-
-from autograder.report.writing import write_report
-
-__all__ = ["write_report"]

@@ -1,0 +1,23 @@
+"""The shipped assignments, as the tests of their content need them."""
+
+import runpy
+from functools import cache
+from pathlib import Path
+from types import SimpleNamespace
+
+from autograder.course.homework import load_homework
+from autograder.course.settings import Course
+
+ROOT = Path(__file__).parents[1]
+
+
+@cache
+def shipped(name):
+    """As homework with every question, extras included."""
+    return load_homework(name, Course(Path("no such course")))
+
+
+@cache
+def checks_of(name):
+    """The names that its checks.py defines."""
+    return SimpleNamespace(**runpy.run_path(str(ROOT / "solutions" / name / "checks.py")))

@@ -1,0 +1,66 @@
+import numpy as np
+import pytest
+import statsmodels.api as sm
+import sympy as sp
+from scipy.stats import nbinom, poisson
+
+from autograder.questions.marker import Marker
+from autograder.questions.personal import Table
+from autograder.questions.question import Sitting
+from autograder.selfcheck.namespace import Namespace
+from tests.shipped import checks_of, shipped
+
+STEPS = shipped("count_outcomes").assignment.steps
+
+
+def graded(name):
+    return STEPS[name].scheme(None).reference[0]
+
+
+def judged(name, answer):
+    return STEPS[name].judge(Sitting(Namespace({name: answer})))
+
+
+def test_the_ships_deviance_is_the_published_one():
+    assert graded("ships_deviance")[0] == pytest.approx(38.695, abs=5e-4)
+    assert graded("ships_df")[0] == 25
+
+
+def test_the_biochemists_fits_agree_with_statsmodels():
+    X, y = checks_of("count_outcomes").phd()
+    negbin = sm.NegativeBinomial(y, X).fit(disp=0, maxiter=200)
+    inflated = sm.ZeroInflatedPoisson(y, X).fit(disp=0, maxiter=200)
+    np.testing.assert_allclose(np.hstack(graded("negbin_fit")), negbin.params, atol=2e-4)
+    np.testing.assert_allclose(graded("zip_fit")[0], inflated.params[1:], atol=2e-4)
+    zeros = inflated.predict(which="prob")[:, 0].sum()
+    assert graded("zeros_zip")[0] == pytest.approx(zeros, rel=1e-3)
+
+
+def test_the_log_probabilities_agree_with_scipy():
+    y, mu = np.array([0.0, 1, 7, 300]), np.array([2, 0.5, 4, 250])
+    negbin = nbinom.logpmf(y, 1 / 0.4, 1 / (1 + 0.4 * mu))
+    inflated = np.log(0.3 * (y == 0) + 0.7 * poisson.pmf(y, mu))
+    np.testing.assert_allclose(STEPS["negbin_log_pmf"].reference(y, mu, 0.4), negbin)
+    np.testing.assert_allclose(STEPS["zip_log_pmf"].reference(y, mu, 0.3), inflated)
+
+
+def test_the_shape_that_r_reports_is_named():
+    verdict = judged("negbin_fit", (graded("negbin_fit")[0], 2.2644))
+    assert verdict.mistakes == ("negbin_fit: reciprocal",)
+
+
+def marked(**variables):
+    marker = Marker(shipped("count_outcomes").assignment, Table())
+    marker.finish(Namespace(variables))
+    return marker
+
+
+def test_taking_q_for_its_complement_is_charged_once():
+    mu, q = sp.symbols("mu q", positive=True)
+    marker = marked(zip_mean=q * mu, zip_variance=q * (mu + mu**2) - (q * mu) ** 2)
+    assert marker.result("zip_variance").score == 1
+
+
+def test_the_plain_poisson_moments_earn_nothing():
+    mu = sp.Symbol("mu", positive=True)
+    assert marked(zip_mean=mu, zip_variance=mu).result("zip_variance").score == 0
