@@ -20,9 +20,9 @@ from typing import Any
 
 import numpy as np
 
-from autograder.course.handout import SET_UP
 from autograder.course.homework import Homework
 from autograder.course.solved import SAMPLE_ID, solved_cells
+from autograder.course.standard_cells import SET_UP
 from autograder.notebook.handout import HandoutCell
 from autograder.questions import Marker
 from autograder.questions.recipes import Recipe, attempt, by_name

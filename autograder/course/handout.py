@@ -4,44 +4,14 @@ import re
 from collections.abc import Iterator
 from functools import cache
 
+from autograder.course import standard_cells
 from autograder.course.blocks import Block, check_signatures, check_syntax, read_blocks
 from autograder.course.checks import load_assignment
 from autograder.course.sources import fault, stub_path
 from autograder.notebook.handout import Handout, HandoutCell
 from autograder.questions import Question
-from autograder.selfcheck.handin import NAME as LAST_CHECK
-from autograder.selfcheck.personal import CODE_VARIABLE, ID_VARIABLE
-
-PLACEHOLDER = "*Your answer here.*"
-SET_UP = "import otter\n\ngrader = otter.Notebook()"
-BLANK_ID = f"{ID_VARIABLE} = ..."
 
 _QUESTION = re.compile(r"(#+) +(.*?) *\{#(\w+)\} *(?:\n|$)")
-
-_INSTRUCTIONS = """\
-**How this notebook works.** Replace each `...` with your work, keep the names that are given, \
-and run the `grader.check` cell below it. The check of a function or a formula tries it on a \
-published example. The check of a number or a choice looks only at its form; its value is judged \
-after you hand in. Compute a number or type it: four significant figures are enough. If a later \
-answer follows rightly from an earlier error of yours, it keeps its marks. A question in \
-passing, with no cell for its answer, is not marked. `README.md` says how to start, also on \
-Colab."""
-
-_IDENTIFY = """\
-from selfcheck.personal import my_numbers
-
-{blank_id}  # Your student id, in quotes. It picks your numbers.
-{variable} = "{code}"  # Leave this as it is.
-
-my = my_numbers({id_variable})
-my"""
-
-_HAND_IN = """\
-## Before you hand in
-
-Save the notebook, then run the cell below. It runs what you saved from the top, as grading will, \
-and lists anything that is blank or fails. Then hand in this `.ipynb` file, with its plots \
-showing."""
 
 
 @cache
@@ -53,11 +23,9 @@ def load_handout(name: str, numbers_code: str = "") -> Handout:
         raise fault(path, 1, "it must start with a title, `# ...`")
     cells = [
         HandoutCell("markdown", blocks[0].text, "text"),
-        HandoutCell("markdown", _INSTRUCTIONS, "text"),
-        HandoutCell("code", SET_UP, "given"),
+        *standard_cells.opening(""),
         *(cell for block in blocks[1:] for cell in builder.cells(block)),
-        HandoutCell("markdown", _HAND_IN, "text"),
-        HandoutCell("code", f'grader.check("{LAST_CHECK}")', "check"),
+        *standard_cells.closing(),
     ]
     builder.expect_answered(None)
     if builder.waiting:
@@ -106,13 +74,7 @@ class _Builder:
         yield HandoutCell("markdown", text, "prompt", name)
         if question.personal and not self.identified:
             self.identified = True
-            source = _IDENTIFY.format(
-                blank_id=BLANK_ID,
-                variable=CODE_VARIABLE,
-                code=self.numbers_code,
-                id_variable=ID_VARIABLE,
-            )
-            yield HandoutCell("code", source, "given")
+            yield from standard_cells.identification(self.numbers_code)
 
     def answer(self, block: Block) -> Iterator[HandoutCell]:
         question, self.open = self.open, None
@@ -128,8 +90,7 @@ class _Builder:
                 )
         check_signatures(self.path, block, question)
         if question.kind == "written":
-            yield HandoutCell("markdown", PLACEHOLDER, "answer", question.name)
+            yield HandoutCell("markdown", standard_cells.PLACEHOLDER, "answer", question.name)
         else:
             yield HandoutCell("code", block.text, "answer", question.name)
-        if not question.manual:
-            yield HandoutCell("code", f'grader.check("{question.name}")', "check", question.name)
+        yield from standard_cells.after_answer(question)

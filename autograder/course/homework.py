@@ -11,11 +11,12 @@ from pathlib import Path
 import msgspec
 
 from autograder.course.checks import in_checks, load_assignment
-from autograder.course.handout import Handout, load_handout
+from autograder.course.handout import load_handout
 from autograder.course.settings import Course
 from autograder.course.solution import Worked, load_solution
 from autograder.course.sources import ROOT, checks_path, files_under, names, stub_path
 from autograder.errors import LinmodError
+from autograder.notebook.handout import Handout
 from autograder.questions import Assignment
 from autograder.questions.personal import Table, draw_table
 from autograder.selfcheck.personal import TABLE_FILE

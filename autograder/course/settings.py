@@ -1,6 +1,7 @@
-"""course.toml: the seed of the personal numbers, the due dates and the late policy."""
+"""course.toml: the homework, the seed of the personal numbers, due dates and the late policy."""
 
 import math
+import re
 import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -15,6 +16,9 @@ from autograder.errors import LinmodError
 
 SETTINGS = "course.toml"
 _LARGEST = 2**20
+_Seed = Annotated[int, msgspec.Meta(ge=0)]
+_Line = Annotated[str, msgspec.Meta(pattern=r"\A.{0,200}\Z")]
+_Requirement = Annotated[str, msgspec.Meta(pattern=r"\A[A-Za-z0-9][\w.\[\],<>=!~* -]*\Z")]
 
 
 class LatePolicy(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -23,6 +27,8 @@ class LatePolicy(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     grace_minutes: Annotated[int, msgspec.Meta(ge=0, lt=24 * 60)] = 0
     max_days: Annotated[int, msgspec.Meta(ge=0)] | None = None
     """Work later than this scores nothing."""
+    slip_days: Annotated[int, msgspec.Meta(ge=0)] = 0
+    """Each student's bank for the term, spent before any penalty."""
 
     @property
     def penalises(self) -> bool:
@@ -39,8 +45,22 @@ class LatePolicy(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         return min(1.0, days * self.percent_per_day / 100)
 
 
+class Plan(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """A `[homework.NAME]` table."""
+
+    title: _Line = ""
+    questions: tuple[str, ...] = ()
+    """Each is `assignment.question`, or a whole assignment. By default, the one of this name."""
+    points: dict[str, Any] = {}
+    """By question, which TOML nests under its assignment if it is written with a dot."""
+    seed: _Seed | None = None
+
+
 class _Settings(msgspec.Struct, forbid_unknown_fields=True):
-    seed: Annotated[int, msgspec.Meta(ge=0)] = 0
+    name: _Line = ""
+    seed: _Seed = 0
+    packages: tuple[_Requirement, ...] = ()
+    homework: dict[str, Any] = {}
     timezone: str | None = None
     late: LatePolicy = LatePolicy()
     due: dict[str, Any] = {}
@@ -53,6 +73,16 @@ class Course:
     timezone: ZoneInfo | None = None
     late: LatePolicy = field(default_factory=LatePolicy)
     due: Mapping[str, datetime] = field(default_factory=dict)
+    name: str = ""
+    packages: tuple[str, ...] = ()
+    """What students may import beyond the usual environment, as pip's requirements."""
+    homework: Mapping[str, Plan] = field(default_factory=dict)
+
+    def plan(self, name: str) -> Plan:
+        """With its defaults filled in. An assignment is also homework, under its own name."""
+        plan = self.homework.get(name, Plan())
+        seed = self.seed if plan.seed is None else plan.seed
+        return msgspec.structs.replace(plan, questions=plan.questions or (name,), seed=seed)
 
     def moment(self, when: object) -> datetime:
         """A date or time as staff write it, in the course's zone. A date means the end of that day.
@@ -103,4 +133,17 @@ def load_course(directory: Path) -> Course:
             due[name] = Course(directory, timezone=zone).moment(when)
         except ValueError as error:
             raise LinmodError(f"{path}: `due.{name}`: {error}") from None
-    return Course(directory, settings.seed, zone, settings.late, due)
+    plans = {name: _plan(path, name, table) for name, table in settings.homework.items()}
+    return Course(
+        directory, settings.seed, zone, settings.late, due, settings.name, settings.packages, plans
+    )
+
+
+def _plan(path: Path, name: str, table: object) -> Plan:
+    # It names folders, files and addresses.
+    if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_-]{0,59}", name):
+        raise LinmodError(f"{path}: `homework.{name}`: use up to 60 letters, digits, _ and -")
+    try:
+        return msgspec.convert(table, Plan)
+    except msgspec.ValidationError as error:
+        raise LinmodError(f"{path}: `homework.{name}`: {str(error).replace('$.', '')}") from None

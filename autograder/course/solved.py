@@ -4,8 +4,9 @@ import json
 from collections.abc import Mapping
 from dataclasses import replace
 
-from autograder.course.handout import BLANK_ID, HandoutCell
 from autograder.course.homework import Homework
+from autograder.course.standard_cells import BLANK_ID
+from autograder.notebook.handout import HandoutCell
 from autograder.selfcheck.personal import ID_VARIABLE
 
 SAMPLE_ID = "sample-0000"
