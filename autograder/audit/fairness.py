@@ -1,17 +1,19 @@
 """Tries one question's checks on right answers, mistakes, fillers and mutants."""
 
 import ast
+import re
 from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
 from autograder.audit.findings import Row
+from autograder.audit.guessing import options_in
 from autograder.audit.mutants import mutants
-from autograder.audit.rehearsal import FormulaStandIn, Rehearsal, Take
+from autograder.audit.rehearsal import FormulaStandIn, Rehearsal, Take, unwatched
 from autograder.course.solution import Worked
 from autograder.course.solved import SAMPLE_ID
-from autograder.questions import Choice, Formula, Function, Number, Question
+from autograder.questions import Choice, Formula, Function, Number, Proof, Question
 from autograder.questions.compared import Compared
 from autograder.questions.question import Earlier, Sitting, Step
 from autograder.questions.recipes import Recipe, by_name
@@ -32,6 +34,7 @@ class Examination:
     def run(self) -> Row:
         self.right_answers()
         for step in self.question.steps:
+            self.prompt(step)
             self.mistakes(step)
             if isinstance(step, Compared):
                 self.fillers(step)
@@ -39,6 +42,15 @@ class Examination:
         self.wrong_answers()
         self.mutants()
         return self.row
+
+    def prompt(self, step: Step) -> None:
+        prompt = self.rehearsal.homework.handout.prompts[self.question.name]
+        if isinstance(step, Proof) and "".join(options_in(prompt)) != step.options:
+            items = ", ".join(f"`- **{letter}.** `" for letter in step.options)
+            self.row.problems.append(f"the prompt must list the steps as {items}")
+        for name in step.barred if isinstance(step, Function) else ():
+            if not re.search(rf"`[\w.]*\b{name}(\(\))?`", prompt):
+                self.row.problems.append(f"the prompt must say that `{name}` is barred")
 
     def full_marks(self, take: Take) -> bool:
         name = self.question.name
@@ -68,11 +80,13 @@ class Examination:
         """What a student who followed the recipe would have in the variable."""
         if isinstance(step, Number):
             return by_name(recipe, {"my": self.my})
-        return FormulaStandIn(recipe) if isinstance(step, Formula) else recipe
+        return FormulaStandIn(recipe) if isinstance(step, Formula) else unwatched(recipe)
 
     def mistaken(self, step: Step) -> Iterator[tuple[str, Any]]:
         if isinstance(step, Choice):
             yield from zip(step.hints, step.wrong, strict=True)
+        elif isinstance(step, Proof):
+            yield from zip(step.hints, (step.order + each for each in step.false), strict=True)
         elif isinstance(step, Compared):
             for mistake in step.mistakes:
                 yield step.title(mistake), self.stand_in(step, mistake.recipe)
@@ -134,14 +148,14 @@ class Examination:
         for filler in (0.0,) if isinstance(step, Number) else (0.0, 1.0, 0.5):
 
             def constant(*arguments: Any, filler: float = filler) -> Any:
-                right = step.reference(*arguments)
-                parts = right if len(step.parts) > 1 else [right]
+                inputs = arguments or [self.my] * step.personal
+                parts = step.right_answer(dict(zip(step.input_names, inputs, strict=True)))
                 filled = [np.full(np.shape(part), filler) for part in parts]
                 return filled if len(filled) > 1 else filled[0]
 
             if isinstance(step, Formula):
                 continue
-            value = constant if isinstance(step, Function) else constant(*[self.my] * step.personal)
+            value = unwatched(constant) if isinstance(step, Function) else constant()
             take = self.rehearsal.substitute(self.question.name, {step.name: value})
             if take.marker.verdicts[step.name].score:
                 self.row.problems.append(f"`{step.name}` gives marks for a constant {filler:g}")
@@ -149,6 +163,9 @@ class Examination:
     def follows(self, step: Compared) -> None:
         sitting = Sitting(self.rehearsal.work, self.my)
         leads = self.rehearsal.homework.assignment.leads(step)
+        for name in sorted(self.rehearsal.homework.assignment.unknown_leads(step)):
+            cause = f"takes `{name}`, which is no earlier number, formula or function"
+            self.row.problems.append(f"the `follows` of `{step.name}` {cause}")
         if leads:
             scheme = step.scheme(self.my)
             earlier = {lead.name: Earlier(lead.lend(sitting, None)) for lead in leads}

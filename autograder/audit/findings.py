@@ -31,6 +31,8 @@ class Findings:
     name: str
     rows: list[Row] = field(default_factory=list)
     general: list[str] = field(default_factory=list)
+    advice: list[str] = field(default_factory=list)
+    """What would make it better, but makes no mark wrong."""
     seconds: float = 0.0
 
     @property

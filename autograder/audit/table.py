@@ -29,6 +29,8 @@ def show(findings: Findings, console: Console) -> None:
             if reason:
                 line = f"Equivalent mutant of {row.name}: {change}  # {reason}"
                 console.print(Text(line, "dim"), soft_wrap=True)
+    for advice in findings.advice:
+        console.print(Text(f"Advice: {advice}", "yellow"), soft_wrap=True)
     for problem in findings.problems:
         console.print(Text(f"Problem: {problem}", "red"), soft_wrap=True)
     total = sum((row.counts for row in findings.rows), Counter[str]())

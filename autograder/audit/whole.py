@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from autograder.audit.fairness import Examination
 from autograder.audit.findings import Findings, Row
+from autograder.audit.guessing import guessable
 from autograder.audit.leaks import leaks
 from autograder.audit.rehearsal import Rehearsal, rehearse
 from autograder.course.homework import Homework
@@ -12,6 +13,7 @@ from autograder.course.solved import solved_cells
 from autograder.demo.students import simulate
 from autograder.errors import LinmodError
 from autograder.grading import Job, grade_all
+from autograder.questions.compared import Compared
 from autograder.questions.personal import flaw
 from autograder.release.files import Files
 from autograder.release.student_folder import student_folder
@@ -63,12 +65,13 @@ def _audit(homework: Homework, findings: Findings) -> None:
                 )
             except Exception as error:
                 raise homework.in_checks(error, f"auditing `{question.name}`: ") from error
-    named = sum(len(step.hints) for step in assignment.steps.values() if step.kind != "choice")
+    named = sum(len(step.hints) for step in assignment.steps.values() if isinstance(step, Compared))
     if named < LEAST_MISTAKES:
         findings.general.append(f"it names {named} mistakes, and needs {LEAST_MISTAKES}")
     for found in filter(None, (flaw(assignment, Numbers(row)) for row in homework.table.rows)):
         findings.general.append(f"some released personal numbers are unfair: {found}")
         break
+    findings.advice += guessable(assignment, homework.handout.prompts)
     findings.general += _confined_faults(homework)
 
 

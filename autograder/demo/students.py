@@ -11,7 +11,7 @@ import numpy as np
 from autograder.course.homework import Homework
 from autograder.course.solved import solved_cells
 from autograder.notebook.cells import Cell
-from autograder.questions import Choice, Number, Question
+from autograder.questions import Choice, Number, Proof, Question
 from autograder.selfcheck.forms import Outcome
 from autograder.selfcheck.personal import normalise_id
 
@@ -65,6 +65,8 @@ def _answer(
         slips += [" ".join(sentences[:count]) for count in range(1, len(sentences))]
     if isinstance(question, Choice):
         slips += [f'{question.name} = "{letter}"' for letter in question.wrong]
+    if isinstance(question, Proof):
+        slips += [f'{question.name} = "{question.order[1:]}{each}"' for each in question.false]
     for step in question.steps:
         if isinstance(step, Number):
             mistakes = step.scheme(homework.table.numbers(normalise_id(student))).mistakes

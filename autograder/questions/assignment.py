@@ -20,18 +20,18 @@ class Assignment:
     personal: Callable[[random.Random], Mapping[str, Any]] | None = None
     name: str = ""
     """Set on loading, from the name of the file."""
+    left_out: Sequence[Question] = ()
+    """Questions that are not asked. A `follows` that takes one of them gets its right value."""
 
     def __post_init__(self) -> None:
         names = [name for each in self.questions for name in each.variables or [each.name]]
         if twice := {name for name in names if names.count(name) > 1}:
             raise ValueError(f"{min(twice)} names two questions or steps")
-        if any(question.personal for question in self.questions) != bool(self.personal):
-            raise ValueError("`personal=` and a Number whose reference takes `my` go together")
+        if any(question.personal for question in self.questions) and not self.personal:
+            raise ValueError("a Number whose reference takes `my` needs `personal=`")
         for name, step in self.steps.items():
-            earlier = self.leads(step)
-            if isinstance(step, Compared) and step.follows and not earlier:
-                raise ValueError(f"{name}: `follows` names no earlier number, formula or function")
-            if not step.personal and any(each.personal for each in earlier):
+            finished = isinstance(step, Compared) and step.reference
+            if finished and not step.personal and any(each.personal for each in self.leads(step)):
                 raise ValueError(f"{name} follows a personal answer, so its reference takes `my`")
 
     @property
@@ -43,9 +43,23 @@ class Assignment:
         return {step.name: step for question in self.questions for step in question.steps}
 
     def leads(self, step: Step) -> list[Compared]:
-        """The earlier answers that this one follows from."""
-        if not isinstance(step, Compared) or not step.follows:
-            return []
-        before = list(self.steps.values())[: list(self.steps).index(step.name)]
-        wanted = parameters(step.follows)
-        return [each for each in before if each.name in wanted and isinstance(each, Compared)]
+        """The earlier answers that this one follows from: none, if `follows` cannot be called."""
+        wanted = _followed(step)
+        found = [each for each in self._before(step) if each.name in wanted]
+        return found if len(found) == len(wanted) else []
+
+    def unknown_leads(self, step: Step) -> set[str]:
+        """What `follows` takes that is neither an earlier answer nor one that was left out."""
+        return _followed(step) - {each.name for each in self._before(step)}
+
+    def _before(self, step: Step) -> list[Compared]:
+        earlier = list(self.steps.values())[: list(self.steps).index(step.name)]
+        absent = [each for question in self.left_out for each in question.steps]
+        known = {each.name: each for each in (*absent, *earlier) if isinstance(each, Compared)}
+        return list(known.values())
+
+
+def _followed(step: Step) -> set[str]:
+    if not isinstance(step, Compared) or not step.follows:
+        return set()
+    return set(parameters(step.follows)) - {"my", *step.input_names}

@@ -1,10 +1,11 @@
 """A multiple-choice question."""
 
 from collections.abc import Mapping
-from dataclasses import KW_ONLY, dataclass
-from typing import Any
+from dataclasses import KW_ONLY, dataclass, replace
+from typing import Any, Self
 
 from autograder.questions.question import Sitting, Step, Verdict
+from autograder.questions.renaming import Names, renamed_hint
 from autograder.selfcheck.choices import letters
 from autograder.selfcheck.personal import Numbers
 from autograder.selfcheck.work import Failure
@@ -15,14 +16,15 @@ class Choice(Step):
     """`right` holds the letter or letters to choose, and `wrong` a hint for each other letter."""
 
     _: KW_ONLY
-    right: str
+    right: str = ""
+    """If left out, it is filled in from the solution."""
     wrong: Mapping[str, str]
 
     kind = "choice"
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if not self.right or self.options != "abcdefghij"[: len(self.options)]:
+        if self.right and self.options != "abcdefghij"[: len(self.options)]:
             raise ValueError(f"{self.name}: `right` and `wrong` must share out a, b, c, ...")
 
     @property
@@ -47,3 +49,7 @@ class Choice(Step):
 
     def publish(self, my: Numbers | None) -> dict[str, Any]:
         return {"kind": self.kind, "name": self.name, "options": self.options}
+
+    def _copy(self, name: str, points: float, names: Names, my: Names) -> Self:
+        wrong = {letter: renamed_hint(hint, names, my) for letter, hint in self.wrong.items()}
+        return replace(self, name=name, points=points, wrong=wrong)

@@ -1,11 +1,10 @@
 """Judges an answer by comparing what it gives on some trials with what the reference gives."""
 
-import math
 from abc import abstractmethod
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, asdict, dataclass, field, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -19,8 +18,10 @@ from autograder.questions.credit import (
     status_of,
     where_it_fails,
 )
-from autograder.questions.question import GRAIN, Earlier, Sitting, Step, Verdict
+from autograder.questions.question import Earlier, Sitting, Step, Verdict, on_grain
 from autograder.questions.recipes import Inputs, Mistake, Recipe, attempt, by_name
+from autograder.questions.renaming import Names, renamed_hint, renamed_recipe
+from autograder.selfcheck.barred import refusal
 from autograder.selfcheck.diagnosis import Key
 from autograder.selfcheck.forms import SENSES, Form, Outcome, Sense, climb, take_apart
 from autograder.selfcheck.personal import Numbers
@@ -50,7 +51,8 @@ class Scheme:
     @cached_property
     def key(self) -> Key:
         expected = [_arrays(outcome) for outcome in self.question.reduce(self.reference, self)]
-        return Key(self.question.compared_form, self.question.tolerance, expected)
+        question = self.question
+        return Key(question.compared_form, question.tolerance, expected, question.method)
 
     @cached_property
     def mistakes(self) -> dict[str, Sequence[Outcome]]:
@@ -75,18 +77,23 @@ def _arrays(outcome: Outcome) -> list[Array]:
 
 @dataclass(eq=False)
 class Compared(Step):
-    reference: Recipe
+    reference: Recipe | None = None
+    """If left out, it is filled in from the solution."""
     _: KW_ONLY
     form: Sense | Form = "any"
     tolerance: Tolerance = TYPED
     mistakes: Sequence[Mistake] = ()
     follows: Recipe | None = None
     """The answer in terms of earlier ones, which it takes by name. Errors carry forward by it."""
+    method: str = ""
+    """The last hint, given when nothing more specific fits."""
+    drawn_as: str = ""
+    """The name that seeds its hidden inputs, if it has been renamed."""
     _schemes: dict[str, Scheme] = field(default_factory=dict, init=False, repr=False)
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        if not callable(self.reference):
+        if self.reference is not None and not callable(self.reference):
             raise TypeError(f"{self.name}: the reference must be a function, such as a lambda")
         if not isinstance(self.tolerance, Tolerance):
             raise TypeError(f"{self.name}: write the tolerance as `Tolerance(relative=...)`")
@@ -104,6 +111,30 @@ class Compared(Step):
     @abstractmethod
     def lend(self, sitting: Sitting, lead: Any) -> Callable[[Inputs], Any]:
         """This answer as `follows` receives it: the student's, or without a lead the right one."""
+
+    @property
+    @abstractmethod
+    def input_names(self) -> Collection[str]:
+        """What its recipes take that is no earlier answer, whatever else has such a name."""
+
+    def _copy(self, name: str, points: float, names: Names, my: Names) -> Self:
+        names = {old: new for old, new in names.items() if old not in self.input_names}
+        in_hints = {old: new for old, new in names.items() if old not in self.parts}
+        own = my if self.personal else {}
+        mistakes = [
+            Mistake(m.name, renamed_recipe(m.recipe, {}, own), renamed_hint(m.hint, in_hints, my))
+            for m in self.mistakes
+        ]
+        return replace(
+            self,
+            name=name,
+            points=points,
+            reference=self.reference and renamed_recipe(self.reference, {}, own),
+            mistakes=mistakes,
+            follows=self.follows and renamed_recipe(self.follows, names, my),
+            method=renamed_hint(self.method, in_hints, my),
+            drawn_as=self.drawn_as or self.name,
+        )
 
     def apply(self, recipe: Recipe, inputs: Inputs) -> Any:
         return by_name(recipe, inputs)
@@ -128,6 +159,8 @@ class Compared(Step):
         return f"{self.name}: {mistake.name}"
 
     def right_answer(self, inputs: Inputs) -> list[Array]:
+        if self.reference is None:
+            raise TypeError(f"{self.name} has no reference")
         return _arrays(take_apart(plain(self.apply(self.reference, inputs)), self.parts))
 
     def scheme(self, my: Numbers | None) -> Scheme:
@@ -153,6 +186,8 @@ class Compared(Step):
         nothing_came = len(failures) == len(raw) * len(self.parts)
         if nothing_came and all(failure.status == "blank" for failure in failures):
             return Verdict("blank", feedback=failures[0].message)
+        if refused := refusal(failures):
+            return Verdict("wrong", 0, refused.message, self.shown(sitting.work, raw))
 
         got = self.reduce(raw, scheme)
         used, answer = scheme.key.used(got), self.shown(sitting.work, raw)
@@ -172,7 +207,7 @@ class Compared(Step):
 
         kinds = np.array([trial.kind for trial in scheme.trials])
         earned = {k: credited[kinds == k].all(axis=0) for k in dict.fromkeys(kinds.tolist())}
-        score = math.floor(self.points * np.mean([*earned.values()]) / GRAIN + 1e-9) * GRAIN
+        score = on_grain(self.points * float(np.mean([*earned.values()])))
         mistakes = tuple(scheme.key.recognise(got, scheme.mistakes))
         if causes and not mistakes:
             mistakes = tuple(
@@ -239,6 +274,7 @@ class Compared(Step):
             "name": self.name,
             "form": self.compared_form,
             "tolerance": asdict(self.tolerance),
+            "method": self.method,
             "inputs": [trial.inputs for trial in scheme.trials],
             "expected": scheme.key.expected,
             "mistakes": [

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from autograder.results import Status
-from autograder.selfcheck.diagnosis import NO_PATTERN, Key
+from autograder.selfcheck.diagnosis import Key
 from autograder.selfcheck.forms import Outcome, climb
 from autograder.selfcheck.work import Array, Failure
 
@@ -71,7 +71,7 @@ def observed(
         )
 
     lines = against(key)
-    if causes and lines and all(line.endswith(NO_PATTERN) for line in lines):
+    if causes and lines and all(line.endswith(key.last_hint) for line in lines):
         return [f"This does not follow from your {listed(causes)} either.", *against(their_key)]
     return lines
 

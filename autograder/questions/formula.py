@@ -1,8 +1,8 @@
 """A question answered by a SymPy expression."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import KW_ONLY, dataclass
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -27,9 +27,14 @@ class Formula(Compared):
     """
 
     _: KW_ONLY
-    symbols: Draw | Sequence[Draw]
+    symbols: Draw | Sequence[Draw] | None = None
+    """If left out, it is filled in from the notebook's own symbols."""
 
     kind = "formula"
+
+    @cached_property
+    def input_names(self) -> Collection[str]:
+        return list(self._points("hidden", 1)[0]) if self.symbols else []
 
     def trials(self, my: Numbers | None) -> Sequence[Trial]:
         return [Trial("", point) for point in self._points("hidden", HIDDEN_POINTS)]
@@ -51,7 +56,9 @@ class Formula(Compared):
         return self.publish_examples(self._points("published", PUBLISHED_POINTS))[1]
 
     def _points(self, purpose: str, count: int) -> list[Inputs]:
-        rng = generator(self.name, purpose)
+        if not self.symbols:
+            raise TypeError(f"{self.name} has no `symbols`")
+        rng = generator(self.drawn_as or self.name, purpose)
         draws = [self.symbols] if callable(self.symbols) else self.symbols
         points = [draws[turn % len(draws)](rng) for turn in range(max(count, len(draws)))]
         return [{name: _builtin(value) for name, value in point.items()} for point in points]

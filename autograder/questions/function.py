@@ -4,7 +4,7 @@ import copy
 import inspect
 import itertools
 import textwrap
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
@@ -13,6 +13,7 @@ import numpy as np
 from autograder.questions.compared import Compared, Scheme, Trial
 from autograder.questions.question import Sitting
 from autograder.questions.recipes import Inputs, Recipe, generator
+from autograder.selfcheck.barred import barring
 from autograder.selfcheck.diagnosis import reduced
 from autograder.selfcheck.forms import Form, Outcome
 from autograder.selfcheck.personal import Numbers
@@ -30,7 +31,7 @@ class Function(Compared):
     `examples` are published, and name the arguments. `cases` are hidden: for each kind of input,
     in words, a way to draw the arguments. If many answers are right,
     `judged_by(answer, *arguments)` gives what they share. Its source is published, so it may use
-    nothing but `np`.
+    nothing but `np`. Calling a library routine whose last name is in `barred` earns nothing.
     """
 
     _: KW_ONLY
@@ -38,6 +39,7 @@ class Function(Compared):
     cases: Mapping[str, Callable[[np.random.Generator], Arguments | Inputs]]
     tolerance: Tolerance = COMPUTED
     judged_by: Recipe | None = None
+    barred: Sequence[str] = ()
 
     kind = "function"
 
@@ -49,10 +51,16 @@ class Function(Compared):
             raise ValueError(f"{self.name}: every example must name the same arguments, in order")
         if self.judged_by and (self.judged_by.__name__ == "<lambda>" or len(self.parts) > 1):
             raise ValueError(f"{self.name}: `judged_by` must be a `def`, of an answer in one part")
+        if isinstance(self.barred, str) or not all(map(str.isidentifier, self.barred)):
+            raise ValueError(f'{self.name}: `barred` is a list of last names, such as ["inv"]')
 
     @property
     def arguments(self) -> tuple[str, ...]:
         return tuple(self.examples[0])
+
+    @property
+    def input_names(self) -> Collection[str]:
+        return self.arguments
 
     @property
     def compared_form(self) -> Form:
@@ -60,7 +68,7 @@ class Function(Compared):
 
     def trials(self, my: Numbers | None) -> Sequence[Trial]:
         return [
-            Trial(kind, self._named(draw(generator(self.name, kind, str(number)))))
+            Trial(kind, self._named(draw(generator(self.drawn_as or self.name, kind, str(number)))))
             for kind, draw in self.cases.items()
             for number in range(DRAWS)
         ]
@@ -76,7 +84,7 @@ class Function(Compared):
             if len(timeouts) == MAX_TIMEOUTS:
                 replies += [timeouts[-1]] * len(calls)
                 continue
-            new = work.call(self.name, calls)
+            new = work.call(self.name, barring(calls, self.barred))
             timeouts += [r for r in new if isinstance(r, Failure) and r.status == "timeout"][:1]
             replies += new
         return replies
@@ -94,6 +102,7 @@ class Function(Compared):
 
     def publish(self, my: Numbers | None) -> dict[str, Any]:
         scheme, published = self.publish_examples(self.examples)
+        published["barred"] = list(self.barred)
         published["judged_by"] = self.judged_by and {
             "name": self.judged_by.__name__,
             "source": textwrap.dedent(inspect.getsource(self.judged_by)),

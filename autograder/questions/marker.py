@@ -86,7 +86,9 @@ class Marker:
         for source in self.assignment.leads(step):
             verdict = self.verdicts[source.name] if source.name in self._settled else None
             is_number = source.kind == "number"
-            if verdict and (verdict.sound or is_number):
+            if source.name not in self.assignment.steps:
+                sound, lead = True, None
+            elif verdict and (verdict.sound or is_number):
                 sound, lead = verdict.sound, verdict.lead
             else:
                 # A wrong function or formula is about to be used, so it is vetted as it is now.

@@ -1,6 +1,6 @@
 """A question answered by a number, an array, or a tuple of them."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import Any
 
 import numpy as np
@@ -21,7 +21,11 @@ class Number(Compared):
 
     @property
     def personal(self) -> bool:
-        return "my" in parameters(self.reference)
+        return self.reference is not None and "my" in parameters(self.reference)
+
+    @property
+    def input_names(self) -> Collection[str]:
+        return ["my"] if self.personal else []
 
     def trials(self, my: Numbers | None) -> Sequence[Trial]:
         return [Trial("", {"my": my} if self.personal else {})]

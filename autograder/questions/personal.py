@@ -17,8 +17,11 @@ from autograder.selfcheck.forms import climb
 from autograder.selfcheck.personal import Numbers, row_of
 from autograder.selfcheck.work import Failure
 
-ROWS = 200
-MAX_DRAWS = 20 * ROWS
+ROWS = 2000
+"""In a class of 150, about 7% then share their numbers with someone."""
+LEAST_ROWS = 200
+PATIENCE = 1000
+"""After this many draws in a row that add nothing, there is little more to be had."""
 CLEARANCE = 5
 """A mistake must miss the right answer, and each other mistake, by this many tolerances."""
 
@@ -43,25 +46,29 @@ class Table:
 
 
 def draw_table(assignment: Assignment, seed: int) -> Table:
-    if not assignment.personal:
+    if not (assignment.personal and any(each.personal for each in assignment.questions)):
         return Table()
     rng = random.Random(f"{assignment.name} {seed}")
-    rows: dict[str, Mapping[str, Any]] = {}
-    last_flaw = "too few different sets"
-    for _ in range(MAX_DRAWS):
+    rows: list[Mapping[str, Any]] = []
+    seen: set[str] = set()
+    last_flaw, in_vain = "too few different sets", 0
+    while len(rows) < ROWS and in_vain < PATIENCE:
         row = assignment.personal(rng)
-        if (text := json.dumps(row)) in rows:
+        in_vain += 1
+        if (text := json.dumps(row)) in seen:
             continue
+        seen.add(text)
         if found := flaw(assignment, Numbers(row)):
             last_flaw = found
-            continue
-        rows[text] = json.loads(text)
-        if len(rows) == ROWS:
-            return Table(list(rows.values()))
-    raise LinmodError(
-        f"autograder/checks/{assignment.name}.py: `personal` gave {len(rows)} usable sets"
-        f" in {MAX_DRAWS} draws, and {ROWS} are needed ({last_flaw})."
-    )
+        else:
+            rows.append(json.loads(text))
+            in_vain = 0
+    if len(rows) < LEAST_ROWS:
+        raise LinmodError(
+            f"solutions/{assignment.name}/checks.py: `personal` gave {len(rows)} usable sets,"
+            f" and {LEAST_ROWS} are needed ({last_flaw})."
+        )
+    return Table(rows)
 
 
 def flaw(assignment: Assignment, my: Numbers) -> str | None:

@@ -1,17 +1,26 @@
 """What all kinds of question share, and the kinds that need no comparing of their own."""
 
 import keyword
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import Any, ClassVar
+from dataclasses import dataclass, field, replace
+from types import MappingProxyType
+from typing import Any, ClassVar, Self
 
+from autograder.questions.renaming import Names
 from autograder.results import Status
 from autograder.selfcheck.personal import Numbers
 from autograder.selfcheck.work import Work
 
 GRAIN = 0.25
 """Every automatic score is a multiple of this: exact in floating point, and in Otter's cases."""
+
+SAME: Names = MappingProxyType({})
+
+
+def on_grain(score: float) -> float:
+    return math.floor(score / GRAIN + 1e-9) * GRAIN
 
 
 @dataclass(frozen=True)
@@ -82,6 +91,14 @@ class Question:
     def hints(self) -> dict[str, str]:
         return {name: hint for step in self.steps for name, hint in step.hints.items()}
 
+    def adapted(self, points: float | None = None, names: Names = SAME, my: Names = SAME) -> Self:
+        """A copy with other points, and other names for variables and for personal numbers."""
+        points = self.points if points is None else points
+        return self._copy(names.get(self.name, self.name), points, names, my)
+
+    def _copy(self, name: str, points: float, names: Names, my: Names) -> Self:
+        return replace(self, name=name, points=points)
+
 
 class Step(Question, ABC):
     """A question answered by one variable. It can stand alone or in a derivation."""
@@ -122,6 +139,16 @@ class Derivation(Question):
     @property
     def steps(self) -> Sequence[Step]:
         return self._steps
+
+    def _copy(self, name: str, points: float, names: Names, my: Names) -> Self:
+        if points % GRAIN or points < GRAIN * len(self.steps):
+            least = f"at least {GRAIN * len(self.steps):g} for its {len(self.steps)} steps"
+            raise ValueError(f"{name}: points must be a multiple of {GRAIN}, and {least}")
+        due = {step: step.points * points / self.points for step in self.steps}
+        given = dict.fromkeys(self.steps, GRAIN)
+        for _ in range(round(points / GRAIN) - len(given)):
+            given[max(given, key=lambda step: due[step] - given[step])] += GRAIN
+        return type(self)(*(step.adapted(given[step], names, my) for step in self.steps))
 
 
 class Written(Question):

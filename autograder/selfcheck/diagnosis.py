@@ -22,6 +22,12 @@ class Key:
     form: Form
     tolerance: Tolerance
     expected: Sequence[Sequence[Array]]
+    method: str = ""
+    """The hint for a wrong answer in which nothing more specific can be seen."""
+
+    @property
+    def last_hint(self) -> str:
+        return self.method or NO_PATTERN
 
     def used(self, got: Sequence[Outcome]) -> Array:
         """The share of the tolerance used, by trial and part."""
@@ -94,7 +100,7 @@ class Key:
             pattern = self._pattern(arrays)
         if isinstance(insensible, Failure):
             return f"{insensible.message} {pattern}".strip()
-        return pattern or NO_PATTERN
+        return pattern or self.last_hint
 
     def _pattern(self, pairs: list[tuple[Array, Array]]) -> str:
         def mended_by(change: Callable[[Array], Array]) -> bool:

@@ -9,6 +9,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
+from . import barred
 from .plain import is_blank, plain
 from .work import Arguments, Failure, Point, Reply
 
@@ -34,7 +35,9 @@ class Namespace:
             failure = Failure("wrong", f"`{name}` should be a function. Was its name reused?")
         if failure:
             return [failure] * len(calls)
-        return [self._reply(name, partial(function, *copy.deepcopy(each))) for each in calls]
+        return [
+            self._reply(name, partial(barred.call, function, copy.deepcopy(each))) for each in calls
+        ]
 
     def evaluate(self, name: str, points: Sequence[Point]) -> list[Reply]:
         from .formulas import FormulaError, evaluate  # Most checks never need SymPy.

@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from .barred import barring, refusal
 from .choices import letters
 from .diagnosis import Key, reduced
 from .forms import Outcome, about, brief, climb, take_apart
@@ -98,7 +99,10 @@ def _formula(step: Step, work: Work) -> str | None:
 
 def _function(step: Step, work: Work) -> str | None:
     calls = [list(inputs.values()) for inputs in step["inputs"]]
-    got = [take_apart(reply, step["form"]) for reply in work.call(step["name"], calls)]
+    replies = work.call(step["name"], barring(calls, step["barred"]))
+    if refused := refusal(replies):
+        return refused.message
+    got = [take_apart(reply, step["form"]) for reply in replies]
     if step["judged_by"]:
         scope: dict[str, Any] = {"np": np}
         exec("from __future__ import annotations\n" + step["judged_by"]["source"], scope)
@@ -119,7 +123,7 @@ def _function(step: Step, work: Work) -> str | None:
 
 
 def _key(step: Step) -> Key:
-    return Key(step["form"], Tolerance(**step["tolerance"]), step["expected"])
+    return Key(step["form"], Tolerance(**step["tolerance"]), step["expected"], step["method"])
 
 
 def _diagnose(step: Step, got: list[Outcome], tried: str) -> str | None:
@@ -132,4 +136,10 @@ def _diagnose(step: Step, got: list[Outcome], tried: str) -> str | None:
     return "\n".join([*(hints or key.observe(got)), tried])
 
 
-_CHECKS = {"choice": _choice, "number": _number, "formula": _formula, "function": _function}
+_CHECKS = {
+    "choice": _choice,
+    "proof": _choice,
+    "number": _number,
+    "formula": _formula,
+    "function": _function,
+}
