@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Generic, TypeVar
 
 from autograder.grading.causes import explained
 from autograder.notebook.cells import Cell
-from autograder.notebook.written_answers import find_answers
 from autograder.questions import Marker
 from autograder.questions.question import Verdict
 from autograder.results import QuestionResult, Result
 from autograder.sandbox.limits import OUTPUT_CHARACTERS
 from autograder.sandbox.run import Sandbox
 from autograder.sandbox.work import ConfinedWork, Reading
+from autograder.selfcheck.written import find_answers
 
 if TYPE_CHECKING:
     from autograder.course.homework import Homework
@@ -80,7 +80,7 @@ def _grade(homework: Homework, sandbox: Sandbox, job: Job[Key]) -> Result:
     for name, reading in run.observer.readings.items():
         marker.verdicts[name] = explained(name, marker.verdicts[name], reading, job.cells, ours)
 
-    found = find_answers(homework.handout, job.cells)
+    found = find_answers(homework.handout.cells, job.cells, job.files)
     questions = tuple(
         QuestionResult(
             each.name, "blank" if found[each.name].blank else "unmarked", 0.0, float(each.points)

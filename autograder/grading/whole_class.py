@@ -11,14 +11,13 @@ from autograder.course.homework import Homework, load_homework
 from autograder.course.settings import load_course
 from autograder.course.solution import load_solution
 from autograder.errors import LinmodError
+from autograder.gradebook.answers import save_answers
 from autograder.gradebook.attempts import attempt_files
-from autograder.gradebook.digests import answer_digest
 from autograder.gradebook.intake import Received, receive
 from autograder.gradebook.rosters import save_roster
 from autograder.gradebook.rubric import seed_rubric
 from autograder.gradebook.store import Gradebook, open_gradebook
 from autograder.grading import Job, grade_all
-from autograder.notebook.written_answers import find_answers
 from autograder.results import Result
 from autograder.submissions.archives import read_members
 from autograder.submissions.choice import Choice, OtherAssignment, choose_notebook
@@ -187,12 +186,10 @@ def _save_result(
     book: Gradebook, homework: Homework, attempt: int, choice: Choice, result: Result
 ) -> None:
     failed = any(question.status in ("timeout", "grader_error") for question in result.questions)
-    answers = find_answers(homework.handout, choice.cells)
-    plots = {question.name for question in homework.assignment.questions if question.kind == "plot"}
     score = round(result.score, 6)
     with book.transaction():
-        student, old, upload = book.run(
-            "SELECT student, score, digest FROM attempts WHERE id = ?", attempt
+        student, old = book.run(
+            "SELECT student, score FROM attempts WHERE id = ?", attempt
         ).fetchone()
         book.run(
             "UPDATE attempts SET fingerprint = ?, retry = ?, notebook = ?, notice = ?, "
@@ -201,14 +198,7 @@ def _save_result(
             *(choice.path, choice.notice, choice.doubtful, result.claimed_id, score),
             *(msgspec.json.encode(result).decode(), attempt),
         )
-        book.run("DELETE FROM answers WHERE attempt = ?", attempt)
-        for question, found in answers.items():
-            digest = answer_digest(found, choice.cells, upload, plot=question in plots)
-            book.run(
-                "INSERT INTO answers VALUES (?, ?, ?, ?, ?, ?, ?)",
-                *(attempt, question, digest),
-                *(found.sure, found.blank, str(list(found.cells)), found.text),
-            )
+        save_answers(book, attempt, homework.handout)
         if old != score:
             was = "" if old is None else f" (was {old:g})"
             book.log(homework.name, f"graded: {score:g} automatic points{was}", student)

@@ -10,7 +10,7 @@ from autograder.course.solved import solved_cells
 from autograder.gradebook import attempt_files, open_gradebook
 from autograder.grading import Job, render_figures
 from autograder.notebook.cells import Cell
-from autograder.output.pages.markup import data_address
+from autograder.notebook.pictures import data_address
 from autograder.submissions.choice import choose_notebook
 
 # The page asks ahead for the next answer's figures. Asking again must wait for that run.

@@ -12,8 +12,6 @@ from autograder.gradebook import (
     Item,
     Written,
     add_item,
-    attempt_answers,
-    attempt_cells,
     edit_item,
     list_attempts,
     rubric_items,
@@ -23,8 +21,8 @@ from autograder.gradebook import (
     used_comments,
     written_queue,
 )
+from autograder.gradebook.answers import attempt_notebook
 from autograder.output.pages.markup import phrase
-from autograder.output.pages.outputs import attempt_outputs, gathered
 from autograder.review.desk import alias, gradebook, posted, render
 from autograder.review.figures import figures, model_figures
 
@@ -93,18 +91,16 @@ def answer(assignment: str, question: str) -> dict[str, Any]:
             404
         )
         attempts = {each.id: each for each in list_attempts(book, assignment, place.student)}
-        found = attempt_answers(book, place.attempt)[question]
-        outputs = attempt_outputs(book, attempts[place.attempt])
-        plot = _is_plot(assignment, question)
-        whole = not found.sure or "whole" in request.args
+        notebook = attempt_notebook(book, place.attempt)
+        version = attempts[place.attempt].version
+        handout = load_release(book.course, assignment).version(version).handout
         html = render(
             "answer.html",
-            answer=found,
-            handout=load_release(book.course, assignment).latest.handout,
-            own=gathered(outputs, found.cells),
-            plot=plot,
-            cells=attempt_cells(book, place.attempt) if whole else None,
-            outputs=outputs,
+            answer=notebook.answers(handout)[question],
+            notebook=notebook,
+            handout=handout,
+            attempt=place.attempt,
+            whole="whole" in request.args,
             figures=url_for(".drawn", assignment=assignment, attempt=place.attempt),
         )
         twins = [other for other in places if not place.blank and _alike(place, other)]

@@ -5,14 +5,13 @@ from pathlib import PurePosixPath
 from typing import Annotated
 
 import msgspec
-from flask import Blueprint, abort, redirect, send_file, url_for
+from flask import Blueprint, abort, redirect, request, send_file, url_for
 from werkzeug import Response
 from werkzeug.utils import secure_filename
 
 from autograder.course.releases import load_release
 from autograder.gradebook import (
     Conflict,
-    attempt_cells,
     attempt_files,
     concerns,
     rubric_items,
@@ -21,8 +20,8 @@ from autograder.gradebook import (
     standings,
     written_queue,
 )
+from autograder.gradebook.answers import attempt_notebook
 from autograder.gradebook.students import students
-from autograder.output.pages.outputs import attempt_outputs
 from autograder.review.desk import alias, gradebook, posted, render
 from autograder.review.marking import MAX_COMMENT
 
@@ -78,8 +77,7 @@ def student(assignment: str, key: str) -> str:
             standing=standing,
             rubrics={m.name: rubric_items(book, assignment, m.name) for m in standing.marks},
             files=list(attempt_files(book, attempt.id)) if attempt else [],
-            cells=attempt_cells(book, attempt.id) if attempt else [],
-            outputs=attempt_outputs(book, attempt) if attempt else {},
+            notebook=attempt_notebook(book, attempt.id) if attempt else None,
             history=[each for each in book.history(assignment, standing.student) if each.student],
         )
 
@@ -102,5 +100,18 @@ def download(attempt: int, number: int) -> Response:
     with gradebook() as book:
         files = list(attempt_files(book, attempt).items())
     path, data = files[number] if number < len(files) else abort(404)
+    return _to_save(path, data)
+
+
+@routes.get("/beside/<int:attempt>")
+def beside(attempt: int) -> Response:
+    """A file that lay beside the notebook, perhaps inside a zip."""
+    with gradebook() as book:
+        files = attempt_notebook(book, attempt).files
+    path = request.args["path"]
+    return _to_save(path, files[path] if path in files else abort(404))
+
+
+def _to_save(path: str, data: bytes) -> Response:
     name = secure_filename(PurePosixPath(path).name) or "file"
     return send_file(BytesIO(data), "application/octet-stream", True, name)

@@ -131,8 +131,7 @@ def test_new_points_for_an_item_reach_everyone_who_has_it(served, page):
 
 def test_an_unsure_answer_shows_the_whole_notebook(served, page):
     open_answer(page, served[1], WRITTEN, "eli")
-    expect(page.locator("#answer")).to_contain_text("import otter")
-    expect(page.locator("#answer .added")).to_have_text("MOVED to the very end.")
+    expect(page.locator("#answer .elsewhere")).to_contain_text("MOVED to the very end.")
     expect(page.locator("#saved")).to_have_text("Not marked")
 
 

@@ -12,14 +12,13 @@ from autograder.errors import LinmodError
 from autograder.gradebook import (
     Gradebook,
     Standing,
-    attempt_answers,
     open_gradebook,
     rubric_items,
     standings,
 )
+from autograder.gradebook.answers import attempt_notebook
 from autograder.output.feedback.returns import SYSTEMS, return_path
 from autograder.output.pages.layout import check_replaceable, templates
-from autograder.output.pages.outputs import attempt_outputs, gathered
 
 _templates = templates("autograder.output.feedback")
 _ZIP_COMMENT = b"linmod feedback"
@@ -70,7 +69,7 @@ def _check_folder(everyone: list[Standing], out: Path) -> None:
 
 def _write_pages(book: Gradebook, assignment: str, everyone: list[Standing], out: Path) -> Feedback:
     feedback = Feedback()
-    handout = load_release(book.course, assignment).latest.handout
+    release = load_release(book.course, assignment)
     rubrics = {q.name: rubric_items(book, assignment, q.name) for q in book.questions(assignment)}
     template = _templates.get_template("feedback.html")
     for standing in everyone:
@@ -81,15 +80,9 @@ def _write_pages(book: Gradebook, assignment: str, everyone: list[Standing], out
             path.unlink(missing_ok=True)  # A page from an earlier run is no longer true.
             continue
         attempt = standing.attempt
-        answers = attempt_answers(book, attempt.id) if attempt else {}
-        outputs = attempt_outputs(book, attempt) if attempt and answers else {}
-        page = template.render(
-            handout=handout,
-            standing=standing,
-            rubrics=rubrics,
-            answers=answers,
-            outputs={name: gathered(outputs, answer.cells) for name, answer in answers.items()},
-        )
+        handout = release.version(attempt.version).handout if attempt else release.latest.handout
+        answers = attempt_notebook(book, attempt.id).answers(handout) if attempt else {}
+        page = template.render(handout=handout, standing=standing, rubrics=rubrics, answers=answers)
         path.write_text(page, "utf-8", errors="replace")
         feedback.pages[standing.student] = path
     return feedback

@@ -16,9 +16,12 @@ STYLE = re.sub(r"\s+", " ", (files(__package__) / "templates/style.css").read_te
 _STYLE_HASH = base64.b64encode(hashlib.sha256(STYLE.encode()).digest()).decode()
 POLICY = (
     "default-src 'none'; base-uri 'none'; form-action 'none'; img-src data:; "
-    f"style-src 'sha256-{_STYLE_HASH}'"
+    f"style-src-attr 'unsafe-inline'; style-src 'sha256-{_STYLE_HASH}'"
 )
-"""Should markup ever get past the sanitiser, the browser still runs and fetches nothing."""
+"""Should markup ever get past the sanitiser, the browser still runs and fetches nothing.
+
+The typesetter aligns equations with style attributes.
+"""
 
 STATUS_WORDS = {
     "correct": "Full marks",

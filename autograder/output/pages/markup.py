@@ -1,10 +1,8 @@
 """Untrusted Markdown, code and feedback as HTML that can run nothing and load nothing."""
 
-import base64
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
-from urllib.parse import unquote
 
 import nh3
 from markdown_it import MarkdownIt
@@ -14,6 +12,7 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers.python import PythonLexer
 
+from autograder.notebook.pictures import IMAGE_TYPES, replace_pictures
 from autograder.output.pages.maths import mathml
 
 MAX_TEXT = 50_000
@@ -30,53 +29,55 @@ MATHS = re.compile(
     | (?P<environment>\\begin\{(?P<name>[a-zA-Z]+\*?)\}
         (?:(?!\\begin\{(?P=name)\}).){0,5000}?\\end\{(?P=name)\})
     | \\?\\\((?P<parentheses>(?:(?!\\\().)+?)\\?\\\)
-    | \$(?P<dollar>(?:\\[^\n]|(?!\n[ ]*\n)[^$\\])+?)\$
+    | \$(?P<dollar>(?>\\text\w{0,2}\{[^{}$]{0,200}(?:\$[^$]{1,200}\$[^{}$]{0,200}){1,9}\}
+        |\\[^\n]|(?!\n[ ]*\n)[^$\\])+?)\$
     """,
     re.VERBOSE | re.DOTALL | re.MULTILINE,
 )
-PASTED = re.compile(r"\]\((data:image/[\w+]+;base64,[\w+/=]+)\)")
 SLOT = re.compile("\ue000(\\d+)\ue001")
-# A data: image is inert even if it is SVG: browsers run and fetch nothing inside an <img>.
-IMAGE_TYPES = ("image/png", "image/jpeg", "image/gif", "image/svg+xml")
-TAGS = (
-    "p br hr em strong s code pre span blockquote ul ol li h3 h4 h5 h6 img "
-    "table thead tbody tr th td math mrow mi mn mo mtext mspace mstyle mpadded mphantom menclose "
-    "msub msup msubsup munder mover munderover mfrac msqrt mroot mtable mtr mtd"
+PICTURE_SLOT = re.compile("\ue002(\\d+)\ue001")
+_DRAWABLE = tuple(f"data:{kind};base64," for kind in IMAGE_TYPES.values())
+_HTML = (
+    "p br wbr hr em strong s code pre span blockquote ul ol li h3 h4 h5 h6 img "
+    "table thead tbody tr th td"
 )
-ATTRIBUTES = {
-    "img": {"src", "alt"},
-    "ol": {"start"},
-    "span": {"class"},
-    "code": {"class"},
-    "math": {"display"},
-    "mi": {"mathvariant"},
-    "mo": {"stretchy", "form", "lspace", "rspace", "minsize", "maxsize", "movablelimits"},
-    "mspace": {"width", "linebreak"},
-    "mstyle": {"displaystyle", "scriptlevel"},
-    "mover": {"accent"},
-    "mfrac": {"linethickness"},
-    "menclose": {"notation"},
-    "mtable": {"displaystyle", "columnspacing"},
-    "mtd": {"columnalign"},
-}
+_MATHML = (
+    "math mrow mi mn mo mtext mspace mstyle mpadded mphantom menclose msub msup msubsup munder "
+    "mover munderover mmultiscripts mprescripts mfrac msqrt mroot mtable mtr mtd"
+)
+_MATHML_ATTRIBUTES = (
+    "class style display displaystyle scriptlevel mathvariant stretchy symmetric largeop form "
+    "lspace rspace minsize maxsize movablelimits width height depth voffset accent accentunder "
+    "linethickness notation"
+)
+_STYLES = (
+    "color width text-align justify-items margin-left padding-left padding-right padding-top "
+    "padding-bottom border-top border-right border-bottom border-left font-size"
+)
 _cleaner = nh3.Cleaner(
-    tags=set(TAGS.split()), attributes=ATTRIBUTES, url_schemes={"data"}, url_relative="deny"
+    tags={*_HTML.split(), *_MATHML.split()},
+    attributes={"img": {"src", "alt"}, "ol": {"start"}, "span": {"class"}, "code": {"class"}}
+    | {tag: set(_MATHML_ATTRIBUTES.split()) for tag in _MATHML.split()},
+    url_schemes={"data"},
+    url_relative="deny",
+    filter_style_properties=set(_STYLES.split()),
 )
 _lexer, _formatter = PythonLexer(), HtmlFormatter(nowrap=True)
 
 
-def markdown(text: str, attachments: Mapping[str, str] | None = None) -> Markup:
-    """Markdown with maths. `attachments` gives a data: address for each pasted image's name."""
-    if "![" not in text:
-        return _render_plain(text)
-    images = dict(attachments or {})
+def markdown(text: str) -> Markup:
+    """Markdown with maths. Of its pictures, only those that are data: addresses are shown."""
+    pictures: list[str] = []
 
-    # Colab writes a pasted photograph into the text, where it would count against the limit.
-    def attach(match: re.Match[str]) -> str:
-        images[name := f"pasted-{len(images)}"] = match[1]
-        return f"](attachment:{name})"
+    # They are set aside first, since a photograph would count against the limit on text.
+    def set_aside(address: str, description: str) -> str:
+        pictures.append(_picture(address, description))
+        return f"\ue002{len(pictures) - 1}\ue001"
 
-    return _render(PASTED.sub(attach, text), images)
+    rendered = _render(replace_pictures(text.replace("\ue002", ""), set_aside))
+    return (
+        Markup(_cleaner.clean(_restore(PICTURE_SLOT, rendered, pictures))) if pictures else rendered
+    )
 
 
 @lru_cache(maxsize=2048)
@@ -100,16 +101,8 @@ def phrase(text: str) -> Markup:
     return Markup(rendered)
 
 
-def data_address(content: bytes, kind: str = "image/png") -> str:
-    return f"data:{kind};base64,{base64.b64encode(content).decode()}"
-
-
 @lru_cache(maxsize=2048)
-def _render_plain(text: str) -> Markup:
-    return _render(text, {})
-
-
-def _render(text: str, attachments: Mapping[str, str]) -> Markup:
+def _render(text: str) -> Markup:
     if len(text) > MAX_TEXT:
         return Markup("<pre>{}</pre>").format(text)
     formulas: list[str] = []
@@ -122,21 +115,18 @@ def _render(text: str, attachments: Mapping[str, str]) -> Markup:
         return f"\ue000{len(formulas) - 1}\ue001"
 
     lifted = MATHS.sub(lift, text.replace("\ue000", ""))
-    rendered = _parser.render(lifted, {"attachments": attachments})
-
-    def restore(match: re.Match[str]) -> str:
-        return "".join(formulas[int(match[1][:9]) :][:1])
-
-    return Markup(_cleaner.clean(SLOT.sub(restore, rendered)))
+    return Markup(_cleaner.clean(_restore(SLOT, _parser.render(lifted), formulas)))
 
 
-def _image(
-    _: object, tokens: Sequence[Token], at: int, __: object, env: dict[str, Mapping[str, str]]
-) -> str:
-    address = str(tokens[at].attrGet("src"))
-    address = env["attachments"].get(unquote(address).removeprefix("attachment:"), address)
-    if address.startswith(tuple(f"data:{kind};" for kind in IMAGE_TYPES)):
-        return f'<img src="{escape(address)}" alt="An image in the notebook">'
+def _restore(slot: re.Pattern[str], text: str, pieces: list[str]) -> str:
+    """Each piece goes back once, since a slot can also be spelt with character references."""
+    unused = {str(number): piece for number, piece in enumerate(pieces)}
+    return slot.sub(lambda match: unused.pop(match[1], ""), text)
+
+
+def _picture(address: str, description: str) -> str:
+    if address.startswith(_DRAWABLE):
+        return f'<img src="{escape(address)}" alt="{escape(description or "A picture")}">'
     return f'<span class="absent">Image not in the notebook: {escape(address[:200])}</span>'
 
 
@@ -148,8 +138,7 @@ def _heading(_: object, tokens: Sequence[Token], at: int, *__: object) -> str:
 
 # HTML and links stay as typed, so `a<b and c>d` is not lost and there is nothing to click.
 _parser = MarkdownIt("js-default", {"highlight": lambda source, *_: str(code(source))}).disable(
-    ["link", "autolink", "reference"]
+    ["link", "image", "autolink", "reference"]
 )
-_parser.add_render_rule("image", _image)
 _parser.add_render_rule("heading_open", _heading)
 _parser.add_render_rule("heading_close", _heading)

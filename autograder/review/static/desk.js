@@ -28,12 +28,12 @@ export async function drawFigures(holder, url) {
   holder.prepend(note);
   try {
     const figures = await ask(url);
-    for (const place of holder.querySelectorAll("[data-cells]")) {
-      const sources = place.dataset.cells.split(" ").flatMap((cell) => figures[cell] ?? []);
+    for (const place of holder.querySelectorAll("[data-cell]")) {
+      const sources = place.dataset.cell.split(" ").flatMap((cell) => figures[cell] ?? []);
       const images = sources.map((src) => Object.assign(new Image(), { src, alt: "A figure" }));
       if (images.length) place.replaceChildren(...images);
     }
-    if (holder.querySelector("[data-cells] img")) note.remove();
+    if (holder.querySelector("[data-cell] img")) note.remove();
     else note.textContent = "No figure came from this code when the notebook was run again.";
   } catch (error) {
     note.textContent = `The figures could not be drawn. ${error.message}`;

@@ -1,19 +1,14 @@
-import json
-
 import pytest
 from bs4 import BeautifulSoup
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from autograder.course.handout import load_handout
-from autograder.course.solution import load_solution
-from autograder.course.sources import names
 from autograder.output.pages.markup import MAX_TEXT, markdown, remark
-from autograder.output.pages.outputs import saved_outputs
+from tests.shipped import ROOT, shipped
 
 
-def parsed(text, attachments=None):
-    return BeautifulSoup(str(markdown(text, attachments)), "html.parser")
+def parsed(text):
+    return BeautifulSoup(str(markdown(text)), "html.parser")
 
 
 @pytest.mark.parametrize(
@@ -30,7 +25,7 @@ def parsed(text, attachments=None):
 def test_every_way_of_writing_maths_is_typeset_before_markdown_can_touch_it(text, display):
     page = parsed(text)
     (math,) = page.find_all("math")
-    assert (math["display"], math.get_text()) == (display, "a1*b2*c")
+    assert (math.get("display", "inline"), math.get_text()) == (display, "a1\u2217b2\u2217c")
     assert not page.find(["em", "li"])
 
 
@@ -48,8 +43,8 @@ def test_html_and_links_stay_as_they_were_typed(text):
 
 def test_only_images_that_are_inside_the_notebook_are_shown():
     pasted, large = "data:image/png;base64,AAAA", "data:image/jpeg;base64," + "A" * 2 * MAX_TEXT
-    text = f"![](attachment:my%20é.png) ![]({large}) ![](https://example.invalid/a.png)"
-    page = parsed(text, {"my é.png": pasted})
+    text = f"<img src='{pasted}'> ![]({large}) ![](https://example.invalid/a.png)"
+    page = parsed(text)
     assert [image["src"] for image in page.find_all("img")] == [pasted, large]
     assert "https://example.invalid/a.png" in page.get_text()
 
@@ -75,25 +70,27 @@ PIECES = [
 def test_no_text_yields_anything_that_runs_or_loads(text):
     for element in parsed(text).find_all():
         assert element.name not in ("script", "style", "a", "svg", "img", "iframe")
-        assert not [a for a in element.attrs if a.startswith("on") or a in ("href", "src", "style")]
+        assert not [a for a in element.attrs if a.startswith("on") or a in ("href", "src")]
+        assert "url" not in element.get("style", "")
 
 
-@pytest.mark.parametrize("name", names())
+@pytest.mark.parametrize(
+    "name", [path.parent.name for path in ROOT.glob("assignments/*/notebook.md")]
+)
 def test_all_the_maths_in_the_course_is_typeset(name):
-    texts = [cell.source for cell in load_handout(name).cells if cell.kind == "markdown"]
-    for worked in load_solution(name).values():
+    texts = [cell.source for cell in shipped(name).handout.cells if cell.kind == "markdown"]
+    for worked in shipped(name).solution.values():
         texts += [worked.explanation, *(item.text for item in worked.rubric)]
     page = "".join(map(markdown, texts))
     assert "<math" in page
     assert [part[:80] for part in page.split('<code class="tex">')[1:]] == []
 
 
-def test_saved_html_is_replaced_by_its_plain_text_and_svg_becomes_an_image():
-    outputs = [
-        {"data": {"text/html": "<script></script>", "text/plain": ["a ", "table"]}},
-        {"data": {"image/svg+xml": ["<svg/>"]}},
-        {"ename": "NameError", "evalue": "\x1b[31mw"},
-    ]
-    saved = saved_outputs(json.dumps({"cells": [{}, {"outputs": outputs}]}).encode())
-    assert saved[1].printed == "a table\nNameError: w"
-    assert saved[1].images == ["data:image/svg+xml;base64,PHN2Zy8+"]
+def test_maths_inside_text_inside_maths_is_one_formula():
+    (math,) = parsed(r"so $a \text{ if $b_1$ holds}$.").find_all("math")
+    assert math.msub.get_text() == "b1"
+
+
+def test_a_picture_cannot_be_put_inside_an_attribute():
+    page = parsed('```<img src="data:image/png;base64, onclick=a ">\nx\n```')
+    assert not page.select("[onclick]")

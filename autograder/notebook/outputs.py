@@ -1,0 +1,86 @@
+"""What a saved notebook holds besides its source: figures, printed text and pasted pictures.
+
+HTML and JavaScript outputs are never read. Their plain-text form stands in for them.
+"""
+
+import json
+import re
+from dataclasses import dataclass, field
+from typing import Any
+
+import msgspec
+
+from autograder.notebook.pictures import IMAGE_TYPES, data_address
+from autograder.text import decode
+
+MAX_PRINTED = 4_000
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")
+# What a cell's last drawing command returns. The address in it differs at every run.
+_ARTIST = re.compile(r"\[?<(matplotlib|seaborn|mpl_toolkits|Axes|\w+Container)\b|Text\(")
+
+
+@dataclass(frozen=True)
+class Outputs:
+    """One cell's. Figures and attachments are data: addresses."""
+
+    figures: tuple[str, ...] = ()
+    printed: str = ""
+    attachments: dict[str, str] = field(default_factory=dict)
+
+
+class _Output(msgspec.Struct):
+    data: dict[str, Any] = {}
+    name: str = ""
+    text: str | list[str] = ""
+    ename: str = ""
+    evalue: str = ""
+
+
+class _Cell(msgspec.Struct):
+    outputs: list[_Output] | None = None
+    attachments: dict[str, dict[str, Any]] | None = None
+
+
+class _Notebook(msgspec.Struct):
+    cells: list[_Cell]
+
+
+def saved_outputs(notebook: bytes) -> dict[int, Outputs]:
+    """By the index of the cell. A script, or a notebook whose outputs are damaged, has none."""
+    try:
+        # Jupyter writes NaN into outputs, which only the standard library's reader takes.
+        cells = msgspec.convert(json.loads(decode(notebook)[0]), _Notebook).cells
+    except (ValueError, msgspec.ValidationError, RecursionError):
+        return {}
+    return {i: _outputs(cell) for i, cell in enumerate(cells) if cell.outputs or cell.attachments}
+
+
+def _outputs(cell: _Cell) -> Outputs:
+    figures, printed = [], []
+    for output in cell.outputs or ():
+        text = _joined(output.text or output.data.get("text/plain"))
+        if figure := _image(output.data):
+            figures.append(figure)
+        elif output.ename:
+            printed.append(f"{output.ename}: {output.evalue}")
+        elif output.name != "stderr" and not _ARTIST.match(text):
+            printed.append(text.rstrip("\n"))
+    text = _COLOUR.sub("", "\n".join(printed)).strip("\n").encode(errors="replace").decode()
+    if len(text) > MAX_PRINTED:
+        text = text[:MAX_PRINTED] + "\n[cut short]"
+    pasted = {name: _image(bundle) for name, bundle in (cell.attachments or {}).items()}
+    return Outputs(tuple(figures), text, pasted)
+
+
+def _image(bundle: dict[str, Any]) -> str:
+    for kind in dict.fromkeys(IMAGE_TYPES.values()):
+        if content := _joined(bundle.get(kind)):
+            # Notebooks keep SVG as text, and every other picture in base 64.
+            if "<" in content:
+                return data_address(content.encode(errors="replace"), kind)
+            return f"data:{kind};base64,{re.sub(r'[^A-Za-z0-9+/=]', '', content)}"
+    return ""
+
+
+def _joined(text: object) -> str:
+    return "".join(map(str, text)) if isinstance(text, list) else str(text or "")

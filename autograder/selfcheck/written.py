@@ -1,0 +1,230 @@
+"""Find the written answers and plots in a notebook, and decide which are blank.
+
+An answer is whatever was added between a question's prompt and the handout's next cell. It is
+blank only if nothing was added anywhere else that could be it. The grader and the student's last
+check both decide with this.
+"""
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import groupby, pairwise
+from typing import NamedTuple
+
+from .added import (
+    Cell,
+    GivenCell,
+    HandoutCell,
+    Landmarks,
+    Line,
+    Stretch,
+    landmarks,
+    line_key,
+    line_keys,
+    stretches,
+)
+from .prose import DRAWING, PICTURE, WORDS_IN_A_PARAGRAPH, prose_in, words
+
+__all__ = ["Found", "HandoutCell", "Passage", "find_answers"]
+
+MAX_LINES = 100_000
+"""A longer notebook is not searched, and is left to a person."""
+_PLACEHOLDER = re.compile(r"[*_]{0,3}Your answer here\.?[*_]{0,3}")
+_DOCUMENT = re.compile(
+    r"(?!data/|README\.md$|requirements\.txt$).*"
+    r"\.(pdf|docx?|odt|rtf|pages|tex|txt|md|html?|png|jpe?g|gif|webp|svg|heic|avif|bmp|tiff?)",
+    re.IGNORECASE,
+)
+
+
+class Passage(NamedTuple):
+    """What a student added to one cell."""
+
+    cell: int
+    text: str
+    """As Markdown, with code fenced."""
+
+
+@dataclass(frozen=True)
+class Found:
+    plot: bool
+    passages: tuple[Passage, ...] = ()
+    """What lies under the question's own prompt. Empty if that is only the stub."""
+    elsewhere: tuple[Passage, ...] = ()
+    """What else the student added that may be the answer, or more of it."""
+    files: tuple[str, ...] = ()
+    """The documents and pictures that were handed in beside the notebook."""
+    in_place: bool = False
+    """The prompt is there, and the handout's next cell follows it."""
+
+    @property
+    def text(self) -> str:
+        return "\n\n".join(passage.text for passage in self.passages)
+
+    @property
+    def cells(self) -> tuple[int, ...]:
+        return tuple(passage.cell for passage in self.passages)
+
+    @property
+    def sure(self) -> bool:
+        """The answer, or the lack of one, is where it should be."""
+        return self.in_place and bool(self.passages or not (self.elsewhere or self.files))
+
+    @property
+    def blank(self) -> bool:
+        return self.sure and not self.passages
+
+
+class _Question(NamedTuple):
+    name: str
+    prompt: int
+    following: int
+    """The landmark that ends the answer; the number of cells if there is none."""
+    plot: bool
+    stub: frozenset[str]
+    mention: re.Pattern[str]
+    """How a student would refer to it, when answering two questions in one cell."""
+
+
+@dataclass(eq=False)
+class _Piece:
+    """The lines of one cell that lie under one landmark."""
+
+    landmark: int
+    lines: list[Line]
+    added: str
+    prose: int
+    """The words in it that are meant for a reader."""
+    draws: bool
+
+
+def find_answers(
+    handout: Sequence[GivenCell], cells: Sequence[Cell], files: Iterable[str] = ()
+) -> dict[str, Found]:
+    """The answer to each question that a person marks. `files` lay beside the notebook."""
+    marks = landmarks(tuple(handout))
+    questions = _questions(handout, marks)
+    if sum(cell.source.count("\n") for cell in cells) > MAX_LINES:
+        return {question.name: Found(question.plot) for question in questions}
+    cut = stretches(marks, cells)
+    order = [stretch.landmark for stretch in cut] + [len(handout)]
+    pieces = _pieces(cut, marks, {question.prompt: question.stub for question in questions})
+    under = {q.prompt: [piece for piece in pieces if piece.landmark == q.prompt] for q in questions}
+    # An answer cell that is gone from its place may be lying in another question's.
+    displaced = any(not under[question.prompt] for question in questions if question.stub)
+    answer_cells = {_answer_cell(under[q.prompt]): q for q in questions if under[q.prompt]}
+    first_prompt = next((at for at, cell in enumerate(handout) if cell.role == "prompt"), 0)
+    documents = tuple(sorted(filter(_DOCUMENT.fullmatch, files)))
+
+    found = {}
+    for question in questions:
+        own = under[question.prompt] if any(p.added for p in under[question.prompt]) else []
+        ends = {after for at, after in pairwise(order) if at == question.prompt}
+        in_place = ends - {question.prompt} == {question.following} and not displaced
+        others = [
+            piece
+            for piece in pieces
+            if piece.landmark != question.prompt
+            and (piece.draws if question.plot else piece.prose)
+            and not (in_place and _answers_another(piece, answer_cells.get(piece), question))
+        ]
+        if own and in_place:
+            apart = {q.prompt for q in questions if q.plot == question.plot}
+            apart -= {q.prompt for q in questions if q.following == question.prompt}
+            others = [
+                piece
+                for piece in others
+                if piece.landmark not in apart
+                and (question.plot or _is_paragraph(piece, first_prompt))
+            ]
+        found[question.name] = Found(
+            plot=question.plot,
+            passages=_passages(own, question.plot),
+            elsewhere=_passages(others, question.plot),
+            files=documents,
+            in_place=in_place,
+        )
+    return found
+
+
+def _questions(handout: Sequence[GivenCell], marks: Landmarks) -> list[_Question]:
+    checked = {cell.question for cell in handout if cell.role == "check"}
+    asked = [cell.question for cell in handout if cell.role == "answer"]
+    questions = []
+    for index, cell in enumerate(handout):
+        if cell.role == "answer" and cell.question not in checked:
+            number = asked.index(cell.question) + 1
+            mention = rf"(?im)\b(q|question|problem)\.? ?{number}\b|^[#*( ]*{number}[.):]\D"
+            questions.append(
+                _Question(
+                    name=cell.question,
+                    prompt=max(at for at in marks.indices if at < index),
+                    following=min((at for at in marks.indices if at > index), default=len(handout)),
+                    plot=cell.kind == "code",
+                    stub=frozenset(line_keys(cell.source)),
+                    mention=re.compile(mention),
+                )
+            )
+    return questions
+
+
+def _pieces(cut: list[Stretch], marks: Landmarks, stubs: dict[int, frozenset[str]]) -> list[_Piece]:
+    pieces = []
+    for stretch in cut:
+        # Under a prompt, a line of ours that comes again is a quotation in the answer.
+        ours = stubs.get(stretch.landmark, marks.ours)
+        for (_, code), group in groupby(stretch.lines, lambda line: (line.cell, line.code)):
+            lines = list(group)
+            if any(line_key(line.text) for line in lines):
+                new = (line.text for line in lines if line_key(line.text) not in ours)
+                added = "\n".join(_without(marks.comments, text) for text in new).strip()
+                added = added if line_keys(added) else ""
+                prose = prose_in(added) if code else max(words(added), int(bool(added)))
+                draws = (DRAWING if code else PICTURE).search(added)
+                pieces.append(_Piece(stretch.landmark, lines, added, prose, bool(draws)))
+    return pieces
+
+
+def _without(comments: frozenset[str], line: str) -> str:
+    code, mark, comment = line.rpartition("# ")
+    return code if mark and comment.strip() in comments else line
+
+
+def _answer_cell(pieces: list[_Piece]) -> _Piece:
+    """The one of a question's pieces that stands where its stub did."""
+    stubs = (piece for piece in pieces if len(line_keys(piece.added)) < len(_keys(piece)))
+    return next(stubs, pieces[0])
+
+
+def _keys(piece: _Piece) -> list[str]:
+    return [key for line in piece.lines if (key := line_key(line.text))]
+
+
+def _answers_another(piece: _Piece, owner: _Question | None, question: _Question) -> bool:
+    """A TA reads it as the answer to `owner`, and nothing suggests that it is more than that."""
+    return bool(owner and owner.plot == question.plot and not question.mention.search(piece.added))
+
+
+def _is_paragraph(piece: _Piece, first_prompt: int) -> bool:
+    """It may be more of an answer, as a name at the top or a remark on code is not."""
+    is_code = piece.lines[0].code and not _is_all_comment(piece.lines)
+    if is_code or piece.landmark < first_prompt:
+        return piece.prose >= WORDS_IN_A_PARAGRAPH or (piece.draws and not is_code)
+    return True
+
+
+def _is_all_comment(lines: list[Line]) -> bool:
+    return all(line.text.lstrip()[:1] in ("#", "") for line in lines)
+
+
+def _passages(pieces: list[_Piece], plot: bool) -> tuple[Passage, ...]:
+    passages = []
+    for piece in pieces:
+        cell, code, _ = piece.lines[0]
+        texts = [_PLACEHOLDER.sub("", line.text) for line in piece.lines]
+        if code and not plot and _is_all_comment(piece.lines):
+            code, texts = False, [text.lstrip().removeprefix("#").strip() for text in texts]
+        if block := "\n".join(texts).strip("\n").rstrip():
+            text = f"````python\n{block}\n````" if code else block.removeprefix(" ")
+            passages.append(Passage(cell, text))
+    return tuple(passages)
