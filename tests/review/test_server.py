@@ -99,7 +99,7 @@ def test_equal_text_is_marked_together_until_one_is_marked_apart(client):
 def test_equal_plotting_code_is_marked_together_only_if_it_plots_the_same_thing(tmp_path):
     wrong = {"ridge_cholesky": "def ridge_cholesky(X, y, lam):\n    return X[0]"}
     class_ = {"ada": None, "bo": None, "cy": wrong}
-    grade(tmp_path, {f"{who}.ipynb": notebook(who, answers) for who, answers in class_.items()})
+    grade(tmp_path, {f"{who}.ipynb": notebook(who, each, ()) for who, each in class_.items()})
     seen = look(create_app(tmp_path).test_client(), "ada", f"/{NAME}/mark/{PLOT}/answer")
     assert set(seen["revisions"]) == {"ada", "bo"}
 
