@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 from itertools import chain
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 from autograder.errors import LinmodError
 from autograder.grading.marking import Job, grade, not_graded
 from autograder.grading.pool import in_workers
 from autograder.results import Result
+from autograder.sandbox.faults import Fault
 from autograder.sandbox.limits import Limits
 from autograder.sandbox.run import Sandbox
 from autograder.sandbox.template import SandboxFailed, shared_template
@@ -46,8 +47,14 @@ def grade_all(
         yield from in_workers(partial(grade, homework, sandbox), tasks, workers or cores(), lost)
 
 
-def render_figures(homework: Homework, job: Job[Key]) -> dict[int, list[bytes]]:
-    """Run the submission again, confined, and return each cell's figures as PNG files."""
+class Figures(NamedTuple):
+    pictures: dict[int, list[bytes]]
+    """PNG files, by the index of the cell."""
+    faults: Sequence[Fault]
+
+
+def render_figures(homework: Homework, job: Job[Key]) -> Figures:
+    """Run the submission again, confined."""
     with Sandbox.open(shared_template(), homework.files, Limits()) as sandbox:
         try:
             run = sandbox.run(job.cells, job.files, _Onlooker, draw=True)
@@ -56,7 +63,7 @@ def render_figures(homework: Homework, job: Job[Key]) -> dict[int, list[bytes]]:
     # No figures would read as a student who drew none.
     if run.abandoned:
         raise LinmodError(f"The figures cannot be drawn: the notebook {run.abandoned.reason}.")
-    return run.pictures
+    return Figures(run.pictures, run.faults)
 
 
 class _Onlooker:

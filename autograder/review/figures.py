@@ -29,7 +29,7 @@ def model_figures(course: Path, assignment: str, question: str) -> list[str]:
     cells = solved_cells(homework)
     job = Job(question, [Cell(cell.kind, cell.source) for cell in cells], {})
     with _drawing:
-        drawn = render_figures(homework, job)
+        drawn = render_figures(homework, job).pictures
     return [
         data_address(png) for at in drawn if cells[at].question == question for png in drawn[at]
     ]
@@ -40,5 +40,5 @@ def _draw(course: Path, assignment: str, attempt: int) -> dict[str, list[str]]:
     with open_gradebook(course) as book:
         homework = load_release(book.course, assignment).latest
         choice = choose_notebook(homework, attempt_files(book, attempt))
-    drawn = render_figures(homework, Job(attempt, choice.cells, choice.files))
+    drawn = render_figures(homework, Job(attempt, choice.cells, choice.files)).pictures
     return {str(cell): [data_address(png) for png in pictures] for cell, pictures in drawn.items()}

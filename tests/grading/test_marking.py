@@ -182,7 +182,7 @@ def test_nothing_is_gained_and_nothing_breaks_by(grade, notebook, answer):
 
 def test_figures_belong_to_the_cell_that_drew_them(homework, notebook):
     cells = notebook()
-    figures = render_figures(homework, Job("key", cells))
+    figures = render_figures(homework, Job("key", cells)).pictures
     assert [cells[index].question for index in figures] == ["ridge_path"]
 
 

@@ -56,3 +56,11 @@ def test_figures_are_drawn_on_request_by_cell(run):
     wide = matplotlib.image.imread(io.BytesIO(ran.pictures[1][0]))
     assert wide.shape[1] > 2 * wide.shape[0]
     assert wide.std() > 0.05
+
+
+def test_a_figure_is_drawn_again_when_a_later_cell_adds_to_it_and_when_it_is_only_saved(run):
+    saved = "plt.plot(t); plt.savefig('figure.png'); plt.close()"
+    cells = ("fig, ax = plt.subplots()", "ax.plot(t)\nfig", "x = 2", "ax.set_title('t')", saved)
+    pictures = run(SET_UP, *cells, draw=True).pictures
+    assert {cell: len(images) for cell, images in pictures.items()} == {1: 1, 2: 1, 4: 1, 5: 1}
+    assert len({images[0] for images in pictures.values()}) == 4

@@ -9,6 +9,7 @@ the real Matplotlib. No value is ever made up.
 import io
 import os
 import re
+import weakref
 from collections.abc import Callable
 from typing import Any, NoReturn
 
@@ -78,25 +79,52 @@ def _nothing(*_: object, **__: object) -> None:
 
 def set_up(plots: Plots, deliver: Callable[[bytes], None]) -> Callable[[], None]:
     """Returns what to call after each cell, when a notebook shows and closes its figures."""
-
-    def show(*_: object, **__: object) -> None:
-        if plots == "drawn":
-            for number in plt.get_fignums():
-                draw(plt.figure(number))
-        close("all")
-
-    def draw(figure: Figure) -> None:
-        if figure.axes:
-            image = io.BytesIO()
-            longest = max(figure.get_size_inches())
-            figure.savefig(image, format="png", dpi=min(100, 2000 / longest), bbox_inches="tight")
-            deliver(image.getvalue())
-
-    close = plt.close
     if plots == "inert":
         vars(plt).update(dict.fromkeys(_PYPLOT.split(), Inert()), subplots=_subplots, show=_nothing)
         vars(plt).update(dict.fromkeys(("get_fignums", "fignum_exists"), _need_real))
         setattr(Figure, "__init__", _need_real)  # noqa: B010
         return _nothing
+    close = plt.close
+    draw_changed = _watch_figures(deliver) if plots == "drawn" else _nothing
+
+    def show(*_: object, **__: object) -> None:
+        draw_changed()
+        close("all")
+
     vars(plt)["show"] = show
     return show
+
+
+def _watch_figures(deliver: Callable[[bytes], None]) -> Callable[[], None]:
+    """A figure is drawn whenever it has changed, also once it is closed or only saved to a file."""
+    # An empty value stands for a figure that was never drawn.
+    images: weakref.WeakKeyDictionary[Figure, bytes] = weakref.WeakKeyDictionary()
+    make, save = Figure.__init__, Figure.savefig
+
+    def draw(figure: Figure) -> None:
+        before = images.get(figure)
+        if figure.axes and (figure.stale or not before):
+            image = io.BytesIO()
+            dpi = min(100, 2000 / max(figure.get_size_inches()))
+            # If drawing fails, it is not tried again after every later cell.
+            images.pop(figure, None)
+            save(figure, image, format="png", dpi=dpi, bbox_inches="tight")
+            images[figure], figure.stale = image.getvalue(), False
+            if images[figure] != before:
+                deliver(images[figure])
+
+    def make_and_note(figure: Figure, *arguments: Any, **options: Any) -> None:
+        make(figure, *arguments, **options)
+        images[figure] = b""
+
+    def draw_and_save(figure: Figure, *arguments: Any, **options: Any) -> None:
+        draw(figure)
+        save(figure, *arguments, **options)
+
+    def draw_changed() -> None:
+        for figure in list(images):
+            draw(figure)
+
+    setattr(Figure, "__init__", make_and_note)  # noqa: B010
+    setattr(Figure, "savefig", draw_and_save)  # noqa: B010
+    return draw_changed
