@@ -11,6 +11,10 @@ Names = Annotated[
 ]
 All = Annotated[bool, typer.Option("--all", help="Every assignment.")]
 Json = Annotated[bool, typer.Option("--json", help="Print only JSON on standard output.")]
+As = Annotated[
+    str | None,
+    typer.Option("--as", metavar="NAME", help="Record changes under this name, not your login."),
+]
 CourseDir = Annotated[
     Path,
     typer.Option("--course", file_okay=False, help="The folder of course.toml and the gradebook."),

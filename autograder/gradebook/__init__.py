@@ -1,11 +1,9 @@
 """The gradebook: every attempt, result, mark and change, in one SQLite file.
 
-    with open_gradebook(course_directory) as book:
-        everyone = standings(book, "cholesky_ridge")
-        for concern in concerns(book, "cholesky_ridge", everyone):
-            print(concern.students, concern.message)
-
-Only `update.grade_downloads` runs students' code, so it is not imported here.
+with open_gradebook(course_directory) as book:
+    everyone = standings(book, "cholesky_ridge")
+    for concern in concerns(book, "cholesky_ridge", everyone):
+        print(concern.students, concern.message)
 """
 
 from autograder.gradebook.attempts import (
@@ -16,7 +14,9 @@ from autograder.gradebook.attempts import (
     attempt_files,
     list_attempts,
 )
-from autograder.gradebook.attention import Concern, concerns
+from autograder.gradebook.attention import Concern, concerns, dismiss
+from autograder.gradebook.decisions import Decision
+from autograder.gradebook.disputes import Dispute, disputes, settle
 from autograder.gradebook.marks import (
     TOTAL,
     Entry,
@@ -25,7 +25,10 @@ from autograder.gradebook.marks import (
     save_override,
     used_comments,
 )
-from autograder.gradebook.rubric import Conflict, Item, add_item, edit_item, rubric_items
+from autograder.gradebook.opening import open_gradebook
+from autograder.gradebook.points import set_points
+from autograder.gradebook.rubric import Item, add_item, delete_item, edit_item, rubric_items
+from autograder.gradebook.shares import Share
 from autograder.gradebook.standing import (
     Hold,
     Mark,
@@ -35,7 +38,8 @@ from autograder.gradebook.standing import (
     student_marks,
     written_queue,
 )
-from autograder.gradebook.store import Change, Gradebook, Question, open_gradebook
+from autograder.gradebook.store import Change, Conflict, Gradebook, Question
+from autograder.gradebook.versions import set_version
 
 __all__ = [
     "TOTAL",
@@ -44,12 +48,15 @@ __all__ = [
     "Change",
     "Concern",
     "Conflict",
+    "Decision",
+    "Dispute",
     "Entry",
     "Gradebook",
     "Hold",
     "Item",
     "Mark",
     "Question",
+    "Share",
     "Standing",
     "Written",
     "add_item",
@@ -57,6 +64,9 @@ __all__ = [
     "attempt_cells",
     "attempt_files",
     "concerns",
+    "delete_item",
+    "dismiss",
+    "disputes",
     "edit_item",
     "list_attempts",
     "open_gradebook",
@@ -64,6 +74,9 @@ __all__ = [
     "save_comment",
     "save_mark",
     "save_override",
+    "set_points",
+    "set_version",
+    "settle",
     "standings",
     "student_marks",
     "used_comments",

@@ -8,6 +8,7 @@ from datetime import datetime
 from autograder.course.settings import SETTINGS
 from autograder.errors import LinmodError
 from autograder.gradebook.attempts import list_attempts
+from autograder.gradebook.decisions import Matter, decide
 from autograder.gradebook.lateness import as_uploaded
 from autograder.gradebook.store import Gradebook
 
@@ -18,11 +19,12 @@ def extend(book: Gradebook, assignment: str, student: str, by: int | datetime) -
     if until and assignment not in book.course.due:
         raise LinmodError(f"{SETTINGS} gives {assignment} no due date to extend: use --days")
     change = f"extended until {until}" if until else f"days of extension: {days}"
-    _set(book, assignment, student, change, extra_days=days, due=until)
+    decide(book, Matter(assignment, "extension", student), change, extra_days=days, due=until)
 
 
 def excuse(book: Gradebook, assignment: str, student: str, *, excused: bool = True) -> None:
-    _set(book, assignment, student, "excused" if excused else "no longer excused", excused=excused)
+    change = "excused" if excused else "no longer excused"
+    decide(book, Matter(assignment, "excusal", student), change, excused=excused)
 
 
 def set_days_late(book: Gradebook, assignment: str, student: str, days: int) -> None:
@@ -33,11 +35,11 @@ def set_days_late(book: Gradebook, assignment: str, student: str, days: int) -> 
         if not current:
             raise LinmodError(f"{student} has handed in nothing for {assignment}")
         due = book.course.due.get(assignment)
-        book.run(
-            "UPDATE attempts SET days_late = ?, days_late_from = ? WHERE id = ?",
-            *(days, due and due.isoformat(), as_uploaded(current[0], tries).id),
+        matter = Matter(
+            assignment, "days_late", student, subject=as_uploaded(current[0], tries).digest
         )
-        book.log(assignment, f"days late: {days}", student)
+        since = due and due.isoformat()
+        decide(book, matter, f"days late: {days}", days_late=days, days_late_from=since)
 
 
 def choose_attempt(book: Gradebook, assignment: str, student: str, number: int) -> None:
@@ -46,20 +48,21 @@ def choose_attempt(book: Gradebook, assignment: str, student: str, number: int) 
         tries = list_attempts(book, assignment, student)
         if not 1 <= number <= len(tries):
             raise LinmodError(f"{student} has no attempt {number}: there are {len(tries)}")
-        _set(book, assignment, student, f"attempt {number} chosen", attempt=tries[number - 1].id)
+        chosen = tries[number - 1]
+        matter = Matter(assignment, "choice", student)
+        change = f"attempt {number} chosen"
+        decide(book, matter, change, chosen=chosen.digest, chosen_over=tries[-1].digest)
+        book.update("students", {"attempt": chosen.id}, {"assignment": assignment, "id": student})
 
 
 def drop_question(book: Gradebook, assignment: str, question: str, *, dropped: bool = True) -> None:
     """Take it out of everyone's total and out of the maximum."""
     with book.transaction():
         book.question(assignment, question)
-        book.run(
-            "UPDATE questions SET dropped = ? WHERE assignment = ? AND name = ?",
-            *(dropped, assignment, question),
-        )
+        change = "dropped" if dropped else "counted again"
+        decide(book, Matter(assignment, "drop", question=question), change, dropped=dropped)
         if not any(q.points and not q.dropped for q in book.questions(assignment)):
             raise LinmodError(f"{question} is the last question of {assignment} that counts")
-        book.log(assignment, "dropped" if dropped else "counted again", question=question)
 
 
 def identify(book: Gradebook, assignment: str, student: str, really: str) -> None:
@@ -73,15 +76,16 @@ def identify(book: Gradebook, assignment: str, student: str, really: str) -> Non
     with book.transaction():
         where, names = "WHERE assignment = ? AND", (really, assignment, student)
         book.run(
-            "INSERT INTO students SELECT assignment, ?, 'file', name, '', attempt, excused, "
-            f"extra_days, due FROM students {where} id = ? ON CONFLICT DO UPDATE SET "
+            "INSERT INTO students (assignment, id, source, name, attempt, excused, extra_days, "
+            "due) SELECT assignment, ?, 'file', name, attempt, excused, extra_days, due "
+            f"FROM students {where} id = ? ON CONFLICT (assignment, id) DO UPDATE SET "
             "attempt = coalesce(excluded.attempt, attempt), due = coalesce(excluded.due, due), "
             "excused = max(excused, excluded.excused), "
             "extra_days = max(extra_days, excluded.extra_days)",
             *names,
         )
         book.run(f"DELETE FROM students {where} id = ?", assignment, student)
-        for table in ("attempts", "identities", "history", "marks"):
+        for table in ("attempts", "identities", "history", "marks", "dismissals", "decisions"):
             book.run(f"UPDATE OR REPLACE {table} SET student = ? {where} student = ?", *names)
         book.log(assignment, f"took over the work filed under {student}", really)
 
@@ -90,13 +94,3 @@ def _counted(book: Gradebook, assignment: str, student: str) -> int | None:
     sql = "SELECT attempt FROM students WHERE assignment = ? AND id = ?"
     attempt: int | None = book.value(sql, assignment, student)
     return attempt
-
-
-def _set(book: Gradebook, assignment: str, student: str, change: str, **values: object) -> None:
-    with book.transaction():
-        book.run(
-            f"UPDATE students SET {', '.join(f'{column} = ?' for column in values)} "
-            "WHERE assignment = ? AND id = ?",
-            *(*values.values(), assignment, student),
-        )
-        book.log(assignment, change, student)

@@ -14,6 +14,8 @@ from autograder.submissions.roster import Source
 class Attempt(msgspec.Struct, frozen=True):
     id: int
     student: str
+    digest: str
+    """Of the files. With the student, it names the attempt in every copy of the gradebook."""
     source: Source
     upload_order: float
     origin: str

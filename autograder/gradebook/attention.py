@@ -4,10 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
+from autograder.errors import LinmodError
 from autograder.gradebook.attempts import list_attempts
+from autograder.gradebook.decisions import Matter, decide
 from autograder.gradebook.rosters import load_roster
 from autograder.gradebook.standing import HoldKind, Standing
-from autograder.gradebook.store import Gradebook
+from autograder.gradebook.store import Gradebook, short_hash
 from autograder.selfcheck.personal import normalise_id
 from autograder.submissions.roster import Person, Roster
 
@@ -28,9 +30,56 @@ class Concern(NamedTuple):
     holds: bool
     """It keeps their grades out of an export."""
 
+    @property
+    def key(self) -> str:
+        """Names it in a form."""
+        return short_hash(self.kind, self.message)
 
-def concerns(book: Gradebook, assignment: str, everyone: Sequence[Standing]) -> list[Concern]:
-    """`everyone` is the assignment's `standings`. Those that hold up an export come first."""
+
+def concerns(
+    book: Gradebook, assignment: str, everyone: Sequence[Standing], *, dismissed: bool = False
+) -> list[Concern]:
+    """`everyone` is the assignment's `standings`. Those that hold up an export come first.
+
+    With `dismissed`, it lists instead those that staff have looked at and put away.
+    """
+    sql = "SELECT student, concern FROM dismissals WHERE assignment = ? AND dismissed"
+    away = set(book.run(sql, assignment))
+    work = _work(book, assignment)
+    listed = []
+    for concern in _found(book, assignment, everyone):
+        who = [
+            student
+            for student in concern.students or [""]
+            if ((student, short_hash(concern.key, work.get(student, ""))) in away) == dismissed
+        ]
+        if who:
+            listed.append(concern._replace(students=tuple(filter(None, who))))
+    return listed
+
+
+def dismiss(book: Gradebook, assignment: str, concern: Concern, *, dismissed: bool = True) -> None:
+    """Put it away for its students until they hand in again, or bring it back."""
+    if concern.holds:
+        raise LinmodError(f"this holds up a grade, so it cannot be dismissed: {concern.message}")
+    change = f"{'dismissed' if dismissed else 'brought back'}: {concern.message}"
+    with book.transaction():
+        work = _work(book, assignment)
+        for student in concern.students or [""]:
+            subject = short_hash(concern.key, work.get(student, ""))
+            matter = Matter(assignment, "dismissal", student, subject=subject)
+            decide(book, matter, change, dismissed=dismissed)
+
+
+def _work(book: Gradebook, assignment: str) -> dict[str, str]:
+    sql = (
+        "SELECT s.id, digest FROM students s JOIN attempts a ON a.id = attempt "
+        "WHERE s.assignment = ?"
+    )
+    return dict(book.run(sql, assignment))
+
+
+def _found(book: Gradebook, assignment: str, everyone: Sequence[Standing]) -> list[Concern]:
     roster = load_roster(book, assignment)
     active = [standing for standing in everyone if not standing.excused]
     grouped: dict[tuple[Kind, str, bool], list[str]] = defaultdict(list)

@@ -8,13 +8,15 @@ import math
 from collections.abc import Collection, Mapping
 
 import msgspec
-from msgspec.structs import replace
 
 from autograder.errors import LinmodError
-from autograder.gradebook.rubric import Conflict, rubric_items
-from autograder.gradebook.store import Gradebook
+from autograder.gradebook.attempts import list_attempts
+from autograder.gradebook.decisions import Matter, decide, is_disputed
+from autograder.gradebook.judged import Judged, judged
+from autograder.gradebook.rubric import give_items, rubric_items
+from autograder.gradebook.store import Conflict, Gradebook
 from autograder.gradebook.students import enrol
-from autograder.results import QuestionResult, Result
+from autograder.gradebook.versions import Versions, worth
 
 TOTAL = ""
 """In place of a question's name: the comment on, or the override of, the whole assignment."""
@@ -27,11 +29,22 @@ class Entry(msgspec.Struct, frozen=True):
     items: tuple[int, ...] | None = None
     """None until marked. Empty for an answer that was read and earned nothing."""
     digest: str = ""
+    attempt: int | None = None
+    marker: str = ""
+    """Who gave the items. Empty if that was before authors were recorded."""
     comment: str = ""
     override: float | None = None
+    bonus: bool = False
+    """The override may be above the maximum."""
     reason: str = ""
     override_attempt: int | None = None
     override_basis: str = ""
+
+    def mark_fits(self, work: Judged) -> bool:
+        return work.is_same(self.attempt, self.digest)
+
+    def override_fits(self, work: Judged) -> bool:
+        return work.is_same(self.override_attempt, self.override_basis)
 
 
 def entries(
@@ -40,15 +53,15 @@ def entries(
     """By student and question."""
     wanted = {"assignment": assignment, "student": student, "question": question}
     given = {column: value for column, value in wanted.items() if value is not None}
-    rows = book.run(
-        f"SELECT student, question, {', '.join(Entry.__struct_fields__)} FROM marks "
-        f"WHERE {' AND '.join(f'{column} = ?' for column in given)}",
-        *given.values(),
-    )
-    return {
-        (who, name): Entry(revision, items and tuple(msgspec.json.decode(items)), *rest)
-        for who, name, revision, items, *rest in rows
-    }
+    sql = f"SELECT * FROM marks WHERE {' AND '.join(f'{column} = ?' for column in given)}"
+    found = {}
+    for row in book.rows(sql, *given.values()):
+        row["items"] = row["items"] and msgspec.json.decode(row["items"])
+        if row["override"] and row["out_of"]:
+            points = worth(book, assignment, row["student"], row["question"])
+            row["override"] = round(row["override"] * (points or 0) / row["out_of"], 6)
+        found[row["student"], row["question"]] = msgspec.convert(row, Entry, strict=False)
+    return found
 
 
 def save_mark(
@@ -60,28 +73,38 @@ def save_mark(
     digest: str,
     items: Collection[int] | None,
     comment: str = "",
+    confirm: bool = False,
 ) -> dict[str, int]:
     """Give one mark to every student in `revisions`, or to none of them.
 
     `digest` is that of the answer that the TA read: if a student's is another by now, their mark
-    is stale. `items=None` leaves the answer unmarked.
+    is stale. `items=None` leaves the answer unmarked. A stale or disputed mark stays so unless the
+    items change or `confirm` is given.
     """
     with book.transaction():
         if not book.question(assignment, question).manual:
             raise LinmodError(f"{question} is marked automatically: override it instead")
         texts = {item.id: item.text for item in rubric_items(book, assignment, question)}
-        if not set(items or ()) <= set(texts):
-            raise Conflict("The rubric was changed elsewhere. Look at it again.")
-        chosen = None if items is None else tuple(sorted(set(items)))
-        change = "unmarked"
-        if chosen is not None:
-            change = f"marked: {'; '.join(texts[id] for id in chosen) or 'no items'}"
+        chosen = None if items is None else tuple(id for id in texts if id in items)
         saved = {}
         for student, revision in revisions.items():
             old = _entry(book, assignment, student, question, revision)
-            new = replace(old, items=chosen, digest=digest, comment=comment)
-            said = f"{change}; comment: {comment}" if comment != old.comment else change
-            saved[student] = _write(book, assignment, student, question, old, new, said)
+            if not set(items or ()) <= {*texts, *(old.items or ())}:
+                raise Conflict("The rubric was changed elsewhere. Look at it again.")
+            matter = Matter(assignment, "mark", student, question)
+            work = judged(book, assignment, student, question)
+            kept = None if old.items is None else {*old.items} & {*texts}
+            changed = kept != (None if chosen is None else {*chosen})
+            doubted = chosen is not None and not (
+                old.mark_fits(work) and kept == {*(old.items or ())}
+            )
+            if changed or (confirm and (doubted or is_disputed(book, matter))):
+                read = work if digest == work.basis else Judged(None, digest)
+                given = None if chosen is None else {id: texts[id] for id in chosen}
+                give_items(book, matter, read, given, book.author)
+            saved[student] = save_comment(
+                book, assignment, student, question, comment, revision=None
+            )
         return saved
 
 
@@ -96,9 +119,11 @@ def save_comment(
 ) -> int:
     """Comment on any question or on `TOTAL`. `revision=None` writes over whatever is there."""
     with book.transaction():
-        old = _entry(book, assignment, student, question, revision)
-        new = replace(old, comment=comment)
-        return _write(book, assignment, student, question, old, new, f"comment: {comment}")
+        if comment != _entry(book, assignment, student, question, revision).comment:
+            matter = Matter(assignment, "comment", student, question)
+            work = judged(book, assignment, student, question)
+            decide(book, matter, f"comment: {comment}", work, comment=comment)
+        return _entry(book, assignment, student, question, None).revision
 
 
 def save_override(
@@ -110,50 +135,31 @@ def save_override(
     reason: str,
     *,
     revision: int | None,
+    bonus: bool = False,
+    confirm: bool = False,
 ) -> int:
     """Set a question's points, or with `TOTAL` the final grade. `points=None` takes it back.
 
-    It outlasts a regrade. If a later attempt changes what it was given for, it is stale until it
-    is saved again. `revision=None` writes over whatever is there.
+    It outlasts a regrade. If a later attempt changes what it was given for, it is stale until the
+    points change or `confirm` is given. With `bonus` it may be above the maximum.
+    `revision=None` writes over whatever is there.
     """
     with book.transaction():
         old = _entry(book, assignment, student, question, revision)
-        if points is None:
-            new = Entry(old.revision, old.items, old.digest, old.comment)
-            return _write(book, assignment, student, question, old, new, "override removed")
-        most = sum(
-            q.points
-            for q in book.questions(assignment)
-            if q.name == question or (question == TOTAL and not q.dropped)
-        )
-        if not (math.isfinite(points) and 0 <= points <= round(most, 6)):
-            raise LinmodError(f"{question or 'the total'} is out of {most:g}, so not {points:g}")
-        if not reason.strip():
-            raise LinmodError("an override needs a reason")
-        attempt, result, digest = book.run(
-            "SELECT s.attempt, result, w.digest FROM students s "
-            "LEFT JOIN attempts a ON a.id = s.attempt "
-            "LEFT JOIN answers w ON w.attempt = s.attempt AND w.question = ? "
-            "WHERE s.assignment = ? AND s.id = ?",
-            *(question, assignment, student),
-        ).fetchone()
-        graded = msgspec.json.decode(result, type=Result).questions if result else ()
-        new = replace(
-            old,
-            override=points,
-            reason=reason.strip(),
-            override_attempt=attempt,
-            override_basis=basis(next((q for q in graded if q.name == question), None), digest),
-        )
-        change = f"overridden to {points:g}: {new.reason}"
-        return _write(book, assignment, student, question, old, new, change)
-
-
-def basis(result: QuestionResult | None, digest: str | None) -> str:
-    """What an override is a judgement of. Empty if that is the whole attempt."""
-    if digest or not result:
-        return digest or ""
-    return f"{result.status} {result.score:g} {result.signature} {result.answer}"
+        matter = Matter(assignment, "override", student, question)
+        work = judged(book, assignment, student, question)
+        reason = "" if points is None else reason.strip()
+        bonus = points is not None and bonus
+        doubted = is_disputed(book, matter) or not (points is None or old.override_fits(work))
+        same = (points, bonus) == (old.override, old.bonus)
+        if same and not (confirm if doubted else reason != old.reason):
+            return old.revision
+        change = "override removed"
+        if points is not None:
+            _check_override(book, matter, points, reason, bonus=bonus)
+            change = f"overridden to {points:g}: {reason}"
+        decide(book, matter, change, work, override=points, reason=reason, bonus=bonus)
+        return _entry(book, assignment, student, question, None).revision
 
 
 def used_comments(book: Gradebook, assignment: str, question: str) -> list[str]:
@@ -179,22 +185,25 @@ def _entry(
     return entry
 
 
-def _write(
-    book: Gradebook,
-    assignment: str,
-    student: str,
-    question: str,
-    old: Entry,
-    new: Entry,
-    change: str,
-) -> int:
-    if new == old:
-        return old.revision
-    _, items, *rest = msgspec.structs.astuple(new)
-    book.run(
-        "INSERT OR REPLACE INTO marks VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        *(assignment, student, question, old.revision + 1),
-        *(None if items is None else msgspec.json.encode(items).decode(), *rest),
+def _check_override(
+    book: Gradebook, matter: Matter, points: float, reason: str, *, bonus: bool
+) -> None:
+    assignment, _, student, question, _ = matter
+    counted = judged(book, assignment, student, TOTAL).attempt
+    attempt = next((a for a in list_attempts(book, assignment, student) if a.id == counted), None)
+    version = Versions(book, assignment).of(attempt)
+    most = sum(
+        q.points
+        for q in map(version.asked, book.questions(assignment))
+        if q.name == question or (question == TOTAL and not q.dropped)
     )
-    book.log(assignment, change, student, question)
-    return old.revision + 1
+    if not (math.isfinite(points) and points >= 0 and (bonus or points <= round(most, 6))):
+        raise LinmodError(f"{question or 'the total'} is out of {most:g}, so not {points:g}")
+    if not reason:
+        raise LinmodError("an override needs a reason")
+    total = _entry(book, assignment, student, TOTAL, None).override
+    if question != TOTAL and total is not None:
+        raise LinmodError(
+            f"the total is overridden to {total:g}, so new points for {question} would change "
+            "nothing. Change the total, or remove its override first."
+        )

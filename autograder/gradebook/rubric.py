@@ -1,16 +1,17 @@
 """Rubric items. A mark holds their ids, so new points reach everyone who has the item."""
 
+import itertools
 import math
-from collections.abc import Sequence
+from collections.abc import Container, Mapping, Sequence
 
 import msgspec
 
 from autograder.errors import LinmodError
-from autograder.gradebook.store import Gradebook
+from autograder.gradebook.decisions import Matter, decide, is_disputed, record, show
+from autograder.gradebook.judged import Judged
+from autograder.gradebook.store import Conflict, Gradebook, short_hash, to_json
 
-
-class Conflict(LinmodError):
-    """Someone else changed this since it was read. Nothing was saved."""
+_WHERE = "WHERE assignment = ? AND question = ?"
 
 
 class Item(msgspec.Struct, frozen=True):
@@ -22,15 +23,20 @@ class Item(msgspec.Struct, frozen=True):
 
 
 def rubric_items(book: Gradebook, assignment: str, question: str) -> list[Item]:
-    sql = "SELECT * FROM rubric WHERE assignment = ? AND question = ? ORDER BY id"
+    sql = f"SELECT * FROM rubric {_WHERE} AND NOT deleted ORDER BY position, id"
     return book.select(Item, sql, assignment, question)
 
 
 def add_item(book: Gradebook, assignment: str, question: str, text: str, points: float) -> Item:
     with book.transaction():
         _check(book, assignment, question, text, points)
-        _insert(book, assignment, question, text.strip(), points)
-        book.log(assignment, f"rubric item added: {text} ({points:g})", question=question)
+        text = text.strip()
+        taken = dict(book.run(f"SELECT id, position FROM rubric {_WHERE}", assignment, question))
+        id = item_id(assignment, question, text, taken)
+        change = f"rubric item added: {text} ({points:g})"
+        position = max(taken.values(), default=-1) + 1
+        matter = Matter(assignment, "item", question=question, subject=str(id))
+        decide(book, matter, change, text=text, points=points, deleted=False, position=position)
         return rubric_items(book, assignment, question)[-1]
 
 
@@ -38,17 +44,39 @@ def edit_item(book: Gradebook, assignment: str, question: str, item: Item) -> It
     """Save `item`'s text and points. Raises Conflict if its revision has moved on."""
     with book.transaction():
         _check(book, assignment, question, item.text, item.points)
-        old = {old.id: old for old in rubric_items(book, assignment, question)}.get(item.id)
-        if not old or old.revision != item.revision:
-            raise Conflict("This rubric item was changed elsewhere. Look at it again.")
-        new = Item(item.id, item.text.strip(), item.points, item.revision + 1)
-        book.run(
-            "UPDATE rubric SET text = ?, points = ?, revision = ? WHERE id = ?",
-            *(new.text, new.points, new.revision, new.id),
-        )
-        change = f"rubric item {old.text} ({old.points:g}) is now {new.text} ({new.points:g})"
-        book.log(assignment, change, question=question)
-        return new
+        old, text = _unchanged(book, assignment, question, item), item.text.strip()
+        if (old.text, old.points) != (text, item.points):
+            change = f"rubric item {old.text} ({old.points:g}) is now {text} ({item.points:g})"
+            _change(book, assignment, question, Item(item.id, text, item.points, 0), change)
+        return book.select(Item, "SELECT * FROM rubric WHERE id = ?", item.id)[0]
+
+
+def delete_item(book: Gradebook, assignment: str, question: str, item: Item) -> None:
+    """Take it out of the rubric and off every mark. Raises Conflict if it has changed."""
+    with book.transaction():
+        old = _unchanged(book, assignment, question, item)
+        change = f"rubric item deleted: {old.text} ({old.points:g})"
+        _change(book, assignment, question, old, change, deleted=True)
+        texts = dict(book.run(f"SELECT id, text FROM rubric {_WHERE}", assignment, question))
+        for row in book.rows(
+            f"SELECT * FROM marks {_WHERE} AND items NOT NULL", assignment, question
+        ):
+            items = msgspec.json.decode(row["items"], type=list[int])
+            matter = Matter(assignment, "mark", row["student"], question)
+            if item.id in items and not is_disputed(book, matter):
+                left = {id: texts[id] for id in items if id != item.id}
+                give_items(book, matter, Judged(row["attempt"], row["digest"]), left, row["marker"])
+
+
+def give_items(
+    book: Gradebook, matter: Matter, work: Judged, items: Mapping[int, str] | None, marker: str
+) -> None:
+    """Decide a mark. `items` has the texts by id, or is None to leave the answer unmarked."""
+    if items is None:
+        decide(book, matter, "unmarked", work, items=None, marker="")
+    else:
+        change = f"marked: {'; '.join(items.values()) or 'no items'}"
+        decide(book, matter, change, work, items=to_json(sorted(items)), marker=marker)
 
 
 def seed_rubric(
@@ -57,24 +85,58 @@ def seed_rubric(
     """Follow the solution's rubric until a TA has marked with this one or edited it."""
     where = (assignment, question)
     seed = book.value("SELECT rubric_seed FROM questions WHERE assignment = ? AND name = ?", *where)
-    seeded = msgspec.json.decode(seed or "[]", type=list[tuple[str, float]])
-    stored = [(item.text, item.points) for item in rubric_items(book, *where)]
-    used = "SELECT 1 FROM marks WHERE assignment = ? AND question = ? AND items NOT NULL"
-    if stored != seeded or seeded == list(items) or book.value(used, *where):
+    touched = f"SELECT 1 FROM decisions {_WHERE} AND kind IN ('mark', 'item') AND at != ''"
+    if seed == to_json(items) or book.value(touched, *where):
         return
-    book.run("DELETE FROM rubric WHERE assignment = ? AND question = ?", *where)
-    for text, points in items:
-        _insert(book, assignment, question, text, points)
-    book.run(
-        "UPDATE questions SET rubric_seed = ? WHERE assignment = ? AND name = ?",
-        *(msgspec.json.encode(items).decode(), *where),
-    )
+    book.run(f"DELETE FROM rubric {_WHERE}", *where)
+    book.run(f"DELETE FROM decisions {_WHERE} AND kind = 'item'", *where)
+    ids: list[int] = []
+    for position, (text, points) in enumerate(items):
+        ids.append(item_id(assignment, question, text, ids))
+        matter = Matter(assignment, "item", question=question, subject=str(ids[-1]))
+        seed_item(book, matter, text, points, position)
+    where_named = {"assignment": assignment, "name": question}
+    book.update("questions", {"rubric_seed": to_json(items)}, where_named)
 
 
-def _insert(book: Gradebook, assignment: str, question: str, text: str, points: float) -> None:
-    book.run(
-        "INSERT INTO rubric (assignment, question, text, points) VALUES (?, ?, ?, ?)",
-        *(assignment, question, text, points),
+def seed_item(book: Gradebook, matter: Matter, text: str, points: float, position: int) -> None:
+    """An item of the solution's. It has no author or time, so it is the same in every copy."""
+    values = {"text": text, "points": points, "deleted": False, "position": position}
+    change = f"the solution's rubric item: {text} ({points:g})"
+    id = seed_id(matter, points)
+    show(book, record(book, matter, change, values, Judged(), id=id, author="", at=""))
+
+
+def seed_id(matter: Matter, points: float) -> str:
+    return f"{matter.subject} at {points:g}"
+
+
+def item_id(assignment: str, question: str, text: str, taken: Container[int]) -> int:
+    """Two TAs who add the same words to their own copies have added one item."""
+    ids = (int(short_hash(assignment, question, text, count), 16) for count in itertools.count())
+    return next(id for id in ids if id not in taken)
+
+
+def _unchanged(book: Gradebook, assignment: str, question: str, item: Item) -> Item:
+    old = {old.id: old for old in rubric_items(book, assignment, question)}.get(item.id)
+    if not old or old.revision != item.revision:
+        raise Conflict("This rubric item was changed elsewhere. Look at it again.")
+    return old
+
+
+def _change(
+    book: Gradebook,
+    assignment: str,
+    question: str,
+    item: Item,
+    change: str,
+    *,
+    deleted: bool = False,
+) -> None:
+    position = book.value("SELECT position FROM rubric WHERE id = ?", item.id)
+    matter = Matter(assignment, "item", question=question, subject=str(item.id))
+    decide(
+        book, matter, change, text=item.text, points=item.points, deleted=deleted, position=position
     )
 
 

@@ -1,9 +1,19 @@
--- Format version 1. Long columns come last in each table, so that reading the others skips them.
+-- Format version 2. Long columns come last in each table, so that reading the others skips them.
+-- migration.py fills these tables from a file of version 1: a new column needs a default.
 
 CREATE TABLE assignments (
     name TEXT PRIMARY KEY,
     fingerprint TEXT NOT NULL,          -- of the checks in the latest run
     canvas_column TEXT NOT NULL DEFAULT ''
+);
+
+-- Each version of the handout that the stored release holds.
+CREATE TABLE versions (
+    assignment TEXT NOT NULL REFERENCES assignments,
+    id TEXT NOT NULL,
+    fingerprint TEXT NOT NULL,          -- of the checks that work on this version is graded by
+    questions TEXT NOT NULL,            -- the points of each that it asks, as JSON
+    PRIMARY KEY (assignment, id)
 );
 
 CREATE TABLE questions (
@@ -18,12 +28,14 @@ CREATE TABLE questions (
 );
 
 CREATE TABLE rubric (
-    id INTEGER PRIMARY KEY AUTOINCREMENT,
+    id INTEGER PRIMARY KEY,             -- a hash of its first wording, so copies agree on it
     assignment TEXT NOT NULL REFERENCES assignments,
     question TEXT NOT NULL,
-    text TEXT NOT NULL,
-    points REAL NOT NULL,
-    revision INTEGER NOT NULL DEFAULT 1
+    position INTEGER NOT NULL DEFAULT 0,
+    text TEXT NOT NULL DEFAULT '',
+    points REAL NOT NULL DEFAULT 0,
+    deleted INTEGER NOT NULL DEFAULT 0,
+    revision INTEGER NOT NULL DEFAULT 0
 );
 
 CREATE TABLE students (
@@ -33,6 +45,8 @@ CREATE TABLE students (
     name TEXT NOT NULL DEFAULT '',
     email TEXT NOT NULL DEFAULT '',
     attempt INTEGER REFERENCES attempts, -- the one that counts
+    chosen TEXT NOT NULL DEFAULT '',    -- the digest of an attempt that staff chose
+    chosen_over TEXT NOT NULL DEFAULT '', -- and of the newest one at that time
     excused INTEGER NOT NULL DEFAULT 0,
     extra_days INTEGER NOT NULL DEFAULT 0,
     due TEXT,
@@ -54,6 +68,7 @@ CREATE TABLE attempts (
     digest TEXT NOT NULL,
     source TEXT NOT NULL,
     upload_order REAL NOT NULL,
+    received TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%f+00:00')),
     origin TEXT NOT NULL,
     lms_name TEXT NOT NULL,
     flagged_late INTEGER NOT NULL,
@@ -96,16 +111,50 @@ CREATE TABLE marks (
     assignment TEXT NOT NULL REFERENCES assignments,
     student TEXT NOT NULL,
     question TEXT NOT NULL,             -- '' for the total
-    revision INTEGER NOT NULL,
+    revision INTEGER NOT NULL DEFAULT 0,
     items TEXT,                         -- rubric ids, as JSON; NULL until marked
-    digest TEXT NOT NULL,               -- of the answer that the items were given for
-    comment TEXT NOT NULL,
+    digest TEXT NOT NULL DEFAULT '',    -- of the answer that the items were given for
+    attempt INTEGER,                    -- which held that answer
+    marker TEXT NOT NULL DEFAULT '',
+    comment TEXT NOT NULL DEFAULT '',
     override REAL,
-    reason TEXT NOT NULL,
+    out_of REAL,                        -- the question's points when the override was stored
+    bonus INTEGER NOT NULL DEFAULT 0,   -- the override may be above the maximum
+    reason TEXT NOT NULL DEFAULT '',
     override_attempt INTEGER,
-    override_basis TEXT NOT NULL,
+    override_basis TEXT NOT NULL DEFAULT '',
     PRIMARY KEY (assignment, student, question)
 );
+
+CREATE TABLE dismissals (
+    assignment TEXT NOT NULL REFERENCES assignments,
+    student TEXT NOT NULL,              -- '' for a concern about the class
+    concern TEXT NOT NULL,
+    dismissed INTEGER NOT NULL DEFAULT 0,
+    PRIMARY KEY (assignment, student, concern)
+);
+
+-- All that staff have decided. The tables above show the outcome. See decisions.py.
+CREATE TABLE decisions (
+    id TEXT PRIMARY KEY,
+    assignment TEXT NOT NULL,
+    kind TEXT NOT NULL,
+    student TEXT NOT NULL,
+    question TEXT NOT NULL,
+    subject TEXT NOT NULL,
+    author TEXT NOT NULL,
+    at TEXT NOT NULL,
+    attempt INTEGER,                    -- the work that it judges
+    basis TEXT NOT NULL,                -- and the answer in that work
+    out_of REAL,                        -- the question's points at that time
+    live INTEGER NOT NULL DEFAULT 1,    -- no other replaces it
+    disputed INTEGER NOT NULL DEFAULT 0,
+    replaces TEXT NOT NULL,             -- ids, as JSON
+    change TEXT NOT NULL,
+    value TEXT NOT NULL                 -- columns and what they become, as JSON
+);
+CREATE INDEX live_decisions ON decisions (assignment, student, question, kind, subject) WHERE live;
+CREATE INDEX disputed_decisions ON decisions (assignment) WHERE disputed;
 
 CREATE TABLE rosters (
     assignment TEXT PRIMARY KEY,        -- '' for the course's; a Moodle worksheet is one assignment's
@@ -118,5 +167,6 @@ CREATE TABLE history (
     assignment TEXT NOT NULL,
     student TEXT NOT NULL,
     question TEXT NOT NULL,
+    author TEXT NOT NULL DEFAULT '',
     change TEXT NOT NULL
 );

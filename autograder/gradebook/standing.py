@@ -7,15 +7,27 @@ from typing import Literal, NamedTuple
 import msgspec
 
 from autograder.gradebook.attempts import Attempt, list_attempts
+from autograder.gradebook.disputes import Dispute, disputes
+from autograder.gradebook.judged import Judged, basis
 from autograder.gradebook.lateness import as_uploaded, days_late
-from autograder.gradebook.marks import TOTAL, Entry, basis, entries
+from autograder.gradebook.marks import TOTAL, Entry, entries
+from autograder.gradebook.points import at_present_points
 from autograder.gradebook.store import Gradebook, Question
 from autograder.gradebook.students import Student, students
+from autograder.gradebook.versions import Version, Versions
 from autograder.results import QuestionResult, Result, Status
 from autograder.submissions.roster import Person
 
 HoldKind = Literal[
-    "missing", "unreadable", "ungraded", "grader_error", "unmarked", "stale", "late", "identity"
+    "missing",
+    "unreadable",
+    "ungraded",
+    "grader_error",
+    "unmarked",
+    "stale",
+    "late",
+    "identity",
+    "dispute",
 ]
 _NOTHING = Entry()
 _RESULT = msgspec.json.Decoder(Result)
@@ -37,7 +49,7 @@ class Mark(msgspec.Struct, frozen=True):
     max_score: float
     manual: bool
     dropped: bool
-    """It counts in neither the total nor the maximum."""
+    """It counts in neither the total nor the maximum: staff dropped it, or it was not asked."""
     stale: bool
     """The answer has changed since it was marked or overridden. The status is `unmarked`."""
     graded: QuestionResult
@@ -85,16 +97,18 @@ class Written(NamedTuple):
     blank: bool
     stale: bool
     waiting: bool
-    """It needs a TA: it is unmarked and not blank, or stale."""
+    """It needs a TA: it is unmarked and not blank, stale or disputed."""
     entry: Entry
+    disputed: bool
 
 
 def standings(book: Gradebook, assignment: str, student: str | None = None) -> list[Standing]:
     """Everyone in the gradebook or on the roster, in order of id; or just `student`, if there."""
     with book.transaction(write=False):
         questions = book.questions(assignment)
-        fingerprint = book.value("SELECT fingerprint FROM assignments WHERE name = ?", assignment)
-        points = _item_points(book, assignment)
+        versions = Versions(book, assignment)
+        disputed = disputes(book, assignment, student)
+        shares = _item_shares(book, assignment)
         entered = entries(book, assignment, student)
         handed_in: dict[str, list[Attempt]] = defaultdict(list)
         for attempt in list_attempts(book, assignment, student):
@@ -104,8 +118,10 @@ def standings(book: Gradebook, assignment: str, student: str | None = None) -> l
             if student not in (None, who.id):
                 continue
             current = next((a for a in handed_in[who.id] if a.id == who.attempt), None)
-            result = _result(book, who)
-            marks = tuple(_marks(book, questions, points, entered, who, current, result))
+            version = versions.of(current)
+            asked = [version.asked(question) for question in questions]
+            result = _result(book, who, asked)
+            marks = tuple(_marks(book, asked, shares, entered, who, current, result))
             upload = current and as_uploaded(current, handed_in[who.id])
             days = days_late(book.course, assignment, who, upload) if upload else 0
             whole = entered.get((who.id, TOTAL), _NOTHING)
@@ -131,7 +147,7 @@ def standings(book: Gradebook, assignment: str, student: str | None = None) -> l
                 excused=who.excused,
                 holds=(),
             )
-            holds = tuple(_holds(book, standing, who.rivals, fingerprint))
+            holds = (*_disputed(standing, disputed), *_holds(book, standing, who.rivals, version))
             found.append(msgspec.structs.replace(standing, holds=holds))
         return found
 
@@ -143,50 +159,69 @@ def student_marks(book: Gradebook, assignment: str, student: str) -> tuple[Mark,
         (who,) = book.select(Student, sql, assignment, student)
         handed_in = list_attempts(book, assignment, student)
         current = next((a for a in handed_in if a.id == who.attempt), None)
-        questions, points = book.questions(assignment), _item_points(book, assignment)
+        questions, shares = book.questions(assignment), _item_shares(book, assignment)
         entered = entries(book, assignment, student)
-        return tuple(_marks(book, questions, points, entered, who, current, _result(book, who)))
+        asked = list(map(Versions(book, assignment).of(current).asked, questions))
+        result = _result(book, who, asked)
+        return tuple(_marks(book, asked, shares, entered, who, current, result))
 
 
 def written_queue(book: Gradebook, assignment: str, question: str) -> list[Written]:
     """Every graded answer to one manual question, in order of id. It reads no result or text."""
     with book.transaction(write=False):
         entered = entries(book, assignment, question=question)
+        shares, versions = _item_shares(book, assignment), Versions(book, assignment)
+        contested = {d.student for d in disputes(book, assignment) if d.question == question}
         rows = book.run(
-            "SELECT id, attempt, digest, sure, blank FROM students JOIN answers USING (attempt) "
-            "WHERE assignment = ? AND question = ? AND NOT excused ORDER BY id",
+            "SELECT s.id, attempt, version, w.digest, sure, blank FROM students s "
+            "JOIN answers w USING (attempt) JOIN attempts a ON a.id = attempt "
+            "WHERE s.assignment = ? AND question = ? AND NOT excused ORDER BY s.id",
             *(assignment, question),
         ).fetchall()
     queue = []
-    for student, attempt, digest, sure, blank in rows:
+    for student, attempt, version, digest, sure, blank in rows:
+        if not versions[version].asks(question):
+            continue
         entry = entered.get((student, question), _NOTHING)
-        stale = _is_stale(entry, attempt, digest)
-        waiting = stale or not (blank or entry.items is not None or entry.override is not None)
+        stale = _is_stale(entry, Judged(attempt, digest), shares)
+        disputed = student in contested
+        done = blank or entry.items is not None or entry.override is not None
+        waiting = stale or disputed or not done
         queue.append(
-            Written(student, attempt, digest, bool(sure), bool(blank), stale, waiting, entry)
+            Written(
+                student, attempt, digest, bool(sure), bool(blank), stale, waiting, entry, disputed
+            )
         )
     return queue
 
 
-def _item_points(book: Gradebook, assignment: str) -> dict[int, float]:
-    return dict(book.run("SELECT id, points FROM rubric WHERE assignment = ?", assignment))
+def _item_shares(book: Gradebook, assignment: str) -> dict[int, float]:
+    """Each item's share of its question."""
+    sql = (
+        "SELECT id, coalesce(r.points / q.points, 0) FROM rubric r JOIN questions q "
+        "ON (q.assignment, name) = (r.assignment, question) WHERE r.assignment = ? AND NOT deleted"
+    )
+    return dict(book.run(sql, assignment))
 
 
-def _result(book: Gradebook, student: Student) -> Result | None:
+def _result(book: Gradebook, student: Student, questions: list[Question]) -> Result | None:
     stored = book.value("SELECT result FROM attempts WHERE id = ?", student.attempt)
-    return _RESULT.decode(stored) if stored else None
+    return at_present_points(_RESULT.decode(stored), questions) if stored else None
 
 
-def _is_stale(entry: Entry, attempt: int | None, now: str) -> bool:
+def _is_stale(entry: Entry, work: Judged, shares: Mapping[int, float]) -> bool:
     if entry.override is not None:
-        return entry.override_attempt != attempt and not (now and now == entry.override_basis)
-    return entry.items is not None and entry.digest != now
+        return not entry.override_fits(work)
+    if entry.items is None:
+        return False
+    # A merge can bring a mark with an item that was deleted meanwhile.
+    return not (entry.mark_fits(work) and all(item in shares for item in entry.items))
 
 
 def _marks(
     book: Gradebook,
     questions: list[Question],
-    points: Mapping[int, float],
+    shares: Mapping[int, float],
     entered: Mapping[tuple[str, str], Entry],
     student: Student,
     attempt: Attempt | None,
@@ -204,11 +239,12 @@ def _marks(
         entry = entered.get((student.id, name), _NOTHING)
         status, score, given, stale = graded.status, graded.score, entry.override, False
         if given is None and entry.items is not None and question.manual:
-            given = sum(points[item] for item in entry.items)
+            given = question.points * sum(shares.get(item, 0.0) for item in entry.items)
         if given is not None:
-            stale = _is_stale(entry, student.attempt, basis(results.get(name), digests.get(name)))
-            score = round(min(max(given, 0.0), question.points), 6)
-            status = "correct" if score == question.points else "partial" if score else "wrong"
+            work = Judged(student.attempt, basis(results.get(name), digests.get(name)))
+            stale = _is_stale(entry, work, shares)
+            score = round(given if entry.bonus else min(max(given, 0.0), question.points), 6)
+            status = "correct" if score >= question.points else "partial" if score else "wrong"
         yield Mark(
             name=name,
             status="unmarked" if stale else status,
@@ -222,8 +258,23 @@ def _marks(
         )
 
 
+def _disputed(standing: Standing, found: list[Dispute]) -> Iterator[Hold]:
+    marks = {mark.name: mark for mark in standing.marks}
+    for dispute in found:
+        mark = marks.get(dispute.question)
+        if not dispute.concerns(standing.student):
+            continue
+        if standing.excused and dispute.kind not in ("excusal", "identity"):
+            continue
+        if dispute.question and dispute.kind != "drop" and (not mark or mark.dropped):
+            continue
+        if mark and dispute.kind == "item" and int(dispute.subject) not in (mark.entry.items or ()):
+            continue
+        yield Hold("dispute", f"{dispute.summary} (choose in `linmod review`)")
+
+
 def _holds(
-    book: Gradebook, standing: Standing, rivals: tuple[str, ...], fingerprint: str
+    book: Gradebook, standing: Standing, rivals: tuple[str, ...], version: Version
 ) -> Iterator[Hold]:
     attempt, result = standing.attempt, standing.result
     if rivals:
@@ -232,15 +283,15 @@ def _holds(
     if standing.excused:
         return
     if standing.entry.override is not None:
-        if _is_stale(standing.entry, attempt.id if attempt else None, ""):
+        if not standing.entry.override_fits(Judged(attempt.id if attempt else None)):
             yield Hold("stale", "handed in again since the total was overridden")
-        elif standing.total > standing.max_score:
+        elif standing.total > standing.max_score and not standing.entry.bonus:
             yield Hold("stale", "the override of the total is now above the maximum")
     elif not attempt:
         yield Hold("missing", "handed in nothing")
     elif attempt.problem:
         yield Hold("unreadable", attempt.problem)
-    elif not result or attempt.fingerprint != fingerprint:
+    elif not result or attempt.fingerprint != version.fingerprint:
         yield Hold("ungraded", "not yet graded by the present checks (run `linmod grade` again)")
     else:
         marks = [mark for mark in standing.marks if not mark.dropped]

@@ -1,25 +1,24 @@
-"""The SQLite file: opening it, its format version, transactions and the history."""
+"""An open gradebook: queries, transactions, its questions and the history."""
 
+import hashlib
 import sqlite3
-import time
-from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from datetime import UTC, datetime
-from importlib.resources import files
-from pathlib import Path
 from typing import Any, TypeVar
 
 import msgspec
 
-from autograder.course.settings import SETTINGS, Course, load_course
+from autograder.course.settings import Course
 from autograder.errors import LinmodError
 
 FILENAME = "gradebook.sqlite"
-FORMAT_VERSION = 1
-_APPLICATION_ID = int.from_bytes(b"LNMD")
-_PATIENCE_SECONDS = 60
 
 T = TypeVar("T")
+
+
+class Conflict(LinmodError):
+    """Someone else changed this since it was read. Nothing was saved."""
 
 
 class Question(msgspec.Struct, frozen=True):
@@ -36,14 +35,35 @@ class Change(msgspec.Struct, frozen=True):
     student: str
     question: str
     change: str
+    author: str
+    """Empty for a change made before authors were recorded."""
+
+
+def now() -> str:
+    """In a form that sorts as text."""
+    return datetime.now(UTC).isoformat(timespec="microseconds")
+
+
+def short_hash(*parts: object) -> str:
+    """The same in every copy of the gradebook. As a number, it is small enough for JavaScript."""
+    return hashlib.sha256(to_json(parts).encode()).hexdigest()[:13]
+
+
+def to_json(value: object) -> str:
+    return msgspec.json.encode(value).decode()
 
 
 class Gradebook:
     """An open gradebook, for one thread. Opening is cheap: a server opens one for each request."""
 
-    def __init__(self, course: Course, connection: sqlite3.Connection) -> None:
+    def __init__(self, course: Course, connection: sqlite3.Connection, author: str) -> None:
         self.course = course
+        self.author = author
         self._connection = connection
+
+    @property
+    def read_only(self) -> bool:
+        return bool(self.value("PRAGMA query_only"))
 
     def run(self, sql: str, *values: object) -> sqlite3.Cursor:
         return self._connection.execute(sql, values)
@@ -55,12 +75,28 @@ class Gradebook:
 
     def select(self, record: type[T], sql: str, *values: object) -> list[T]:
         """The rows as records whose fields are named like the columns."""
+        return [msgspec.convert(row, record, strict=False) for row in self.rows(sql, *values)]
+
+    def rows(self, sql: str, *values: object) -> list[dict[str, Any]]:
         cursor = self.run(sql, *values)
         names = [column[0] for column in cursor.description]
-        return [
-            msgspec.convert(dict(zip(names, row, strict=True)), record, strict=False)
-            for row in cursor
-        ]
+        return [dict(zip(names, row, strict=True)) for row in cursor]
+
+    def insert(self, table: str, row: Mapping[str, object], *, or_: str = "ABORT") -> int | None:
+        """Returns the rowid. `or_` is what SQLite does if the row is there already."""
+        sql = (
+            f"INSERT OR {or_} INTO {table} ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})"
+        )
+        return self.run(sql, *row.values()).lastrowid
+
+    def update(self, table: str, row: Mapping[str, object], where: Mapping[str, object]) -> bool:
+        """Returns whether anything changed."""
+        sql = (
+            f"UPDATE {table} SET {', '.join(f'{column} = ?' for column in row)} "
+            f"WHERE {' AND '.join(f'{column} = ?' for column in where)} "
+            f"AND ({' OR '.join(f'{column} IS NOT ?' for column in row)})"
+        )
+        return bool(self.run(sql, *row.values(), *where.values(), *row.values()).rowcount)
 
     @contextmanager
     def transaction(self, *, write: bool = True) -> Iterator[None]:
@@ -73,8 +109,13 @@ class Gradebook:
             yield
 
     def assignments(self) -> list[str]:
-        """The names of those that have been graded, in the order that they first were."""
+        """Every one that is known here, even if only for an extension."""
         return [name for (name,) in self.run("SELECT name FROM assignments ORDER BY rowid")]
+
+    def graded(self) -> list[str]:
+        """The assignments that have work, in the order that their first work came."""
+        sql = "SELECT assignment FROM attempts GROUP BY assignment ORDER BY min(received), min(id)"
+        return [name for (name,) in self.run(sql)]
 
     def questions(self, assignment: str) -> list[Question]:
         """In order. Raises LinmodError if the assignment has not been graded here."""
@@ -98,8 +139,9 @@ class Gradebook:
 
     def log(self, assignment: str, change: str, student: str = "", question: str = "") -> None:
         self.run(
-            "INSERT INTO history (at, assignment, student, question, change) VALUES (?,?,?,?,?)",
-            *(datetime.now(UTC).isoformat(), assignment, student, question, change),
+            "INSERT INTO history (at, assignment, student, question, author, change) "
+            "VALUES (?, ?, ?, ?, ?, ?)",
+            *(now(), assignment, student, question, self.author, change),
         )
 
     def history(self, assignment: str, student: str | None = None) -> list[Change]:
@@ -107,81 +149,6 @@ class Gradebook:
         return self.select(
             Change,
             "SELECT * FROM history WHERE assignment = ? "
-            "AND student IN (coalesce(?, student), '') ORDER BY id",
+            "AND student IN (coalesce(?, student), '') ORDER BY at, id",
             *(assignment, student),
         )
-
-
-@contextmanager
-def open_gradebook(directory: Path, *, create: bool = False) -> Iterator[Gradebook]:
-    """Open the course's gradebook. A fault of the file or the disk is raised as LinmodError."""
-    course = load_course(directory)
-    path = directory / FILENAME
-    if not path.exists():
-        if not create:
-            raise LinmodError(
-                f"there is no {FILENAME} in {directory.resolve()}: run `linmod grade` on a "
-                "download first, or name the course's folder with --course"
-            )
-        try:
-            directory.mkdir(parents=True, exist_ok=True)
-            path.touch(mode=0o600)
-        except OSError as error:
-            raise LinmodError(f"{path} cannot be created ({error.strerror})") from None
-    try:
-        connection = sqlite3.connect(path, timeout=_PATIENCE_SECONDS, isolation_level=None)
-        with closing(connection):
-            book = Gradebook(course, connection)
-            _prepare(book, path)
-            _check_due_dates(book)
-            yield book
-    except sqlite3.DatabaseError as error:
-        if isinstance(error, sqlite3.IntegrityError | sqlite3.ProgrammingError):
-            raise
-        raise LinmodError(f"{path}: {error}") from error
-
-
-def _prepare(book: Gradebook, path: Path) -> None:
-    if not book.value("SELECT count(*) FROM sqlite_master"):
-        _use_write_ahead_log(book)
-        with book.transaction():
-            if not book.value("SELECT count(*) FROM sqlite_master"):
-                for statement in (files(__package__) / "schema.sql").read_text().split(";\n"):
-                    book.run(statement)
-                book.run(f"PRAGMA application_id = {_APPLICATION_ID}")
-                book.run(f"PRAGMA user_version = {FORMAT_VERSION}")
-    if book.value("PRAGMA application_id") != _APPLICATION_ID:
-        raise LinmodError(f"{path} is another program's database, not a gradebook")
-    if (version := book.value("PRAGMA user_version")) > FORMAT_VERSION:
-        raise LinmodError(
-            f"{path} has format version {version}, and this linmod reads up to version "
-            f"{FORMAT_VERSION}. Upgrade linmod; the file has not been changed."
-        )
-    book.run("PRAGMA foreign_keys = ON")
-
-
-def _use_write_ahead_log(book: Gradebook) -> None:
-    """So that the marking page can read while a run writes."""
-    deadline = time.monotonic() + _PATIENCE_SECONDS
-    while True:
-        try:
-            book.value("PRAGMA journal_mode = WAL")
-        except sqlite3.OperationalError as error:
-            # SQLite does not wait for the lock here, and two first commands may race for it.
-            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY or time.monotonic() > deadline:
-                raise
-            time.sleep(0.01)
-        else:
-            return
-
-
-def _check_due_dates(book: Gradebook) -> None:
-    """A misspelt name would silently make nobody late."""
-    if ungraded := set(book.course.due) - set(book.assignments()):
-        from autograder.course.sources import names
-
-        if unknown := ungraded - set(names()):
-            raise LinmodError(
-                f"{book.course.directory / SETTINGS}: `due.{min(unknown)}`: there is no such "
-                "assignment (see `linmod list`)"
-            )

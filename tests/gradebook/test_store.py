@@ -22,6 +22,7 @@ def contents(room):
     with room.open() as book:
         tables = book.run("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall()
         rows = {name: set(book.run(f"SELECT * FROM {name}")) for (name,) in tables}
+        rows["attempts"] = [row | {"received": ""} for row in book.rows("SELECT * FROM attempts")]
         return {**rows, "history": sorted(row[2:] for row in rows["history"])}
 
 
@@ -128,7 +129,7 @@ def test_a_gradebook_of_version_1_still_opens_with_its_grades(tmp_path):
 
 @pytest.mark.parametrize(
     ("change", "cause"),
-    [("user_version = 2", "format version 2.*Upgrade"), ("application_id = 0", "another program")],
+    [("user_version = 3", "format version 3.*Upgrade"), ("application_id = 0", "another program")],
 )
 def test_a_newer_or_foreign_file_is_refused_and_left_alone(tmp_path, change, cause):
     restore(tmp_path, f"PRAGMA {change};")

@@ -1,0 +1,184 @@
+"""What staff decide, in a form that merges.
+
+A decision is never changed. It names its author and the decisions on the same matter that it
+replaces, and the other tables show its outcome. So two gradebooks merge by pooling their decisions,
+and two people worked unaware of each other exactly when a matter is left with two live ones.
+"""
+
+import secrets
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import msgspec
+
+from autograder.gradebook.judged import Judged
+from autograder.gradebook.store import Gradebook, now, to_json
+from autograder.gradebook.versions import worth
+
+
+class Matter(NamedTuple):
+    """One thing to be decided."""
+
+    assignment: str
+    kind: str
+    student: str = ""
+    question: str = ""
+    subject: str = ""
+    """A rubric item's id, an attempt's digest or a concern's key, where the kind needs one."""
+
+
+class Kind(NamedTuple):
+    """Where the outcome of a kind of decision is shown."""
+
+    noun: str
+    table: str
+    key: Mapping[str, str]
+    """The columns that find the row, and the fields of the matter that they equal."""
+    columns: tuple[str, ...]
+    """Two decisions agree if these are equal."""
+    remarks: tuple[str, ...] = ()
+    """Its other columns."""
+    work: tuple[str, ...] = ()
+    """The columns for the attempt and the answer that were judged."""
+    points: str = ""
+    """The column that scales with the question's points."""
+
+
+_STUDENT = {"id": "student"}
+_ENTRY = {"student": "student", "question": "question"}
+KINDS = {
+    "mark": Kind("the mark", "marks", _ENTRY, ("items",), ("marker",), ("attempt", "digest")),
+    "comment": Kind("the comment", "marks", _ENTRY, ("comment",)),
+    "override": Kind(
+        "the override",
+        "marks",
+        _ENTRY,
+        ("override",),
+        ("reason", "bonus"),
+        ("override_attempt", "override_basis"),
+        points="override",
+    ),
+    "item": Kind(
+        "a rubric item",
+        "rubric",
+        {"question": "question", "id": "subject"},
+        ("text", "points", "deleted"),
+        ("position",),
+        points="points",
+    ),
+    "extension": Kind("the extension", "students", _STUDENT, ("extra_days", "due")),
+    "excusal": Kind("the excusal", "students", _STUDENT, ("excused",)),
+    "choice": Kind("the attempt that counts", "students", _STUDENT, ("chosen",), ("chosen_over",)),
+    "days_late": Kind(
+        "the days late",
+        "attempts",
+        {"student": "student", "digest": "subject"},
+        ("days_late",),
+        ("days_late_from",),
+    ),
+    "drop": Kind("the dropping", "questions", {"name": "question"}, ("dropped",)),
+    "dismissal": Kind(
+        "a concern", "dismissals", {"student": "student", "concern": "subject"}, (), ("dismissed",)
+    ),
+    "identity": Kind("whose work this is", "", {}, ("really",)),
+}
+_MADE_ON_DEMAND = ("marks", "rubric", "dismissals")
+_WITH_REVISIONS = ("marks", "rubric")
+ON_MATTER = " AND ".join(f"{field} = ?" for field in Matter._fields)
+
+
+class Decision(msgspec.Struct, frozen=True):
+    id: str
+    assignment: str
+    kind: str
+    student: str
+    question: str
+    subject: str
+    author: str
+    at: str
+    attempt: int | None
+    basis: str
+    out_of: float | None
+    replaces: str
+    change: str
+    """In words, as the history has it."""
+    value: str
+
+    @property
+    def matter(self) -> Matter:
+        return Matter(self.assignment, self.kind, self.student, self.question, self.subject)
+
+
+def decide(
+    book: Gradebook, matter: Matter, change: str, work: Judged | None = None, **values: object
+) -> None:
+    """Set the columns of the matter's row, in place of every decision on it so far, and log it."""
+    with book.transaction():
+        show(book, record(book, matter, change, values, work or Judged()))
+        book.log(matter.assignment, change, matter.student, matter.question)
+
+
+def record(
+    book: Gradebook,
+    matter: Matter,
+    change: str,
+    values: Mapping[str, object],
+    work: Judged,
+    **fields: Any,
+) -> Decision:
+    """Store a decision without showing it. `fields` stand in for a new id, the time and so on."""
+    row = {
+        **matter._asdict(),
+        **work._asdict(),
+        "id": secrets.token_hex(12),
+        "author": book.author,
+        "at": now(),
+        "out_of": worth(book, matter.assignment, matter.student, matter.question),
+        "replaces": to_json([earlier.id for earlier in live(book, matter)]),
+        "change": change,
+        "value": to_json(values),
+        **fields,
+    }
+    book.run(f"UPDATE decisions SET live = 0, disputed = 0 WHERE live AND {ON_MATTER}", *matter)
+    book.insert("decisions", row)
+    return Decision(**row)
+
+
+def live(book: Gradebook, matter: Matter) -> list[Decision]:
+    """Those that nothing replaces, oldest first."""
+    sql = f"SELECT * FROM decisions WHERE live AND {ON_MATTER} ORDER BY at, id"
+    return book.select(Decision, sql, *matter)
+
+
+def is_disputed(book: Gradebook, matter: Matter) -> bool:
+    sql = f"SELECT 1 FROM decisions WHERE live AND disputed AND {ON_MATTER}"
+    return bool(book.value(sql, *matter))
+
+
+def outcome(book: Gradebook, decision: Decision) -> dict[str, Any]:
+    """Its columns, at the question's present points."""
+    kind = KINDS[decision.kind]
+    stored = msgspec.json.decode(decision.value, type=dict[str, Any])
+    values = {name: stored[name] for name in (*kind.columns, *kind.remarks) if name in stored}
+    points = worth(book, decision.assignment, decision.student, decision.question)
+    if values.get(kind.points) and decision.out_of and points not in (None, decision.out_of):
+        values[kind.points] = values[kind.points] * points / decision.out_of
+    return values
+
+
+def show(book: Gradebook, decision: Decision) -> None:
+    kind = KINDS[decision.kind]
+    if not kind.table:
+        return
+    where = {column: getattr(decision, field) for column, field in kind.key.items()}
+    where["assignment"] = decision.assignment
+    if kind.table in _MADE_ON_DEMAND:
+        book.insert(kind.table, where, or_="IGNORE")
+    work = dict(zip(kind.work, (decision.attempt, decision.basis), strict=False))
+    values = outcome(book, decision) | work
+    if decision.kind == "override":
+        values["out_of"] = worth(book, decision.assignment, decision.student, decision.question)
+    changed = book.update(kind.table, values, where)
+    if changed and kind.table in _WITH_REVISIONS:
+        row = " AND ".join(f"{column} = ?" for column in where)
+        book.run(f"UPDATE {kind.table} SET revision = revision + 1 WHERE {row}", *where.values())

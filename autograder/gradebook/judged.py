@@ -1,0 +1,36 @@
+"""The work that a mark, comment or override was given for."""
+
+from typing import NamedTuple
+
+import msgspec
+
+from autograder.gradebook.store import Gradebook
+from autograder.results import QuestionResult, Result
+
+
+class Judged(NamedTuple):
+    attempt: int | None = None
+    basis: str = ""
+    """Equal for equal answers to the question. Empty if it is the whole attempt that is judged."""
+
+    def is_same(self, attempt: int | None, basis: str) -> bool:
+        """Grading one attempt again, or handing in one answer again, changes nothing."""
+        return attempt == self.attempt or bool(basis and basis == self.basis)
+
+
+def basis(result: QuestionResult | None, digest: str | None) -> str:
+    if digest or not result:
+        return digest or ""
+    return f"{result.status} {result.signature} {result.answer}"
+
+
+def judged(book: Gradebook, assignment: str, student: str, question: str) -> Judged:
+    """What counts now."""
+    sql = "SELECT attempt FROM students WHERE assignment = ? AND id = ?"
+    attempt = book.value(sql, assignment, student)
+    sql = "SELECT digest FROM answers WHERE attempt = ? AND question = ?"
+    if digest := book.value(sql, attempt, question):
+        return Judged(attempt, digest)
+    result = book.value("SELECT result FROM attempts WHERE id = ?", attempt)
+    graded = msgspec.json.decode(result, type=Result).questions if result else ()
+    return Judged(attempt, basis(next((q for q in graded if q.name == question), None), None))

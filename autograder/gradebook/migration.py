@@ -1,0 +1,199 @@
+"""Creating the tables, and carrying a gradebook of format version 1 over to them."""
+
+import re
+from collections import defaultdict
+from importlib.resources import files
+
+import msgspec
+
+from autograder.gradebook.decisions import KINDS, Matter, record, show
+from autograder.gradebook.judged import Judged, judged
+from autograder.gradebook.rubric import item_id, seed_id, seed_item
+from autograder.gradebook.store import Gradebook, short_hash, to_json
+
+FORMAT_VERSION = 2
+
+# How version 1's history words each kind of decision.
+_WORDING = {
+    "mark": r"marked: |unmarked",
+    "comment": r"((un)?marked.*?; )?comment: ",
+    "override": r"overridden to |override removed",
+    "extension": r"extended |days of extension",
+    "excusal": r"(no longer )?excused",
+    "choice": r"attempt \d+ chosen",
+    "days_late": r"days late: |no longer flagged late",
+    "drop": r"dropped|counted again",
+}
+_Steps = list[tuple[str, str]]
+"""The times and wordings of the changes to one thing, oldest first."""
+
+
+def upgrade(book: Gradebook) -> None:
+    """From an empty file or version 1, in one transaction. Foreign keys must be off."""
+    with book.transaction():
+        version = book.value("PRAGMA user_version")
+        if version == FORMAT_VERSION:  # Another command got here first.
+            return
+        _rebuild_tables(book)
+        if version == 1:
+            _date_attempts(book)
+            for assignment, question, seed in book.run(
+                "SELECT assignment, name, rubric_seed FROM questions"
+            ).fetchall():
+                _carry_rubric(book, assignment, question, seed)
+            _tie_marks_to_attempts(book)
+            _carry_decisions(book)
+        book.run(f"PRAGMA user_version = {FORMAT_VERSION}")
+
+
+def _rebuild_tables(book: Gradebook) -> None:
+    """Make each table as schema.sql has it, with the old rows and defaults for new columns."""
+    stored = dict(book.run("SELECT name, sql FROM sqlite_master"))
+    # Or the other tables' references would follow the renamed one.
+    book.run("PRAGMA legacy_alter_table = ON")
+    for statement in (files(__package__) / "schema.sql").read_text().split(";\n"):
+        found = re.search(r"^CREATE (TABLE|INDEX) (\w+).*", statement, re.MULTILINE | re.DOTALL)
+        if not found:
+            continue
+        name = found[2]
+        if found[1] == "INDEX":
+            book.run(f"DROP INDEX IF EXISTS {name}")
+        if found[1] == "INDEX" or name not in stored:
+            book.run(statement)
+        elif stored[name] != found[0]:
+            book.run(f"ALTER TABLE {name} RENAME TO old")
+            book.run(statement)
+            sql = "SELECT group_concat(name) FROM pragma_table_info('old')"
+            columns = book.value(sql)
+            book.run(f"INSERT INTO {name} ({columns}) SELECT {columns} FROM old ORDER BY rowid")
+            book.run("DROP TABLE old")
+
+
+def _date_attempts(book: Gradebook) -> None:
+    """Each attempt has its line in the history, in the same order."""
+    times = book.run(
+        "SELECT at FROM history WHERE change LIKE 'handed in %' "
+        "AND change != 'handed in an earlier version again' ORDER BY id"
+    ).fetchall()
+    ids = book.run("SELECT id FROM attempts ORDER BY id").fetchall()
+    for (id,), (at,) in zip(ids, times, strict=False):
+        book.update("attempts", {"received": at}, {"id": id})
+
+
+def _carry_rubric(book: Gradebook, assignment: str, question: str, seed: str) -> None:
+    """Give each item the id of its first wording, which the history or the seed still has."""
+    where, names = "WHERE assignment = ? AND question = ?", (assignment, question)
+    seeded = msgspec.json.decode(seed or "[]", type=list[tuple[str, float]])
+    lines = book.run(
+        f"SELECT at, change FROM history {where} AND change LIKE 'rubric item %' ORDER BY id",
+        *names,
+    ).fetchall()
+    rows = book.run(f"SELECT id, text, points FROM rubric {where} ORDER BY id", *names).fetchall()
+    ids: dict[int, int] = {}
+    for position, (old, text, points) in enumerate(rows):
+        first, steps = _wordings(f"{text} ({points:g})", lines)
+        first = seeded[position][0] if position < len(seeded) else first.rpartition(" (")[0].strip()
+        ids[old] = item_id(assignment, question, first, ids.values())
+        book.update("rubric", {"id": ids[old], "position": position}, {"id": old})
+        matter = Matter(assignment, "item", question=question, subject=str(ids[old]))
+        if steps:
+            values = {"text": text, "points": points, "deleted": False, "position": position}
+            origin = [seed_id(matter, points) for _, points in seeded[position : position + 1]]
+            _record_last(book, matter, steps, values, Judged(), origin)
+        else:
+            seed_item(book, matter, text, points, position)
+    sql = f"SELECT rowid, items FROM marks {where} AND items NOT NULL"
+    for rowid, items in book.run(sql, *names).fetchall():
+        given = sorted(ids.get(id, id) for id in msgspec.json.decode(items, type=list[int]))
+        book.update("marks", {"items": to_json(given)}, {"rowid": rowid})
+
+
+def _wordings(wording: str, lines: _Steps) -> tuple[str, _Steps]:
+    """Follow an item back through the history, from its present wording to its first."""
+    steps: _Steps = []
+    for at, change in reversed(lines):
+        if change.endswith(f" is now {wording}"):
+            steps.insert(0, (at, change))
+            wording = change.removeprefix("rubric item ").removesuffix(f" is now {wording}")
+        elif change.split() == f"rubric item added: {wording}".split():
+            return wording, [(at, change), *steps]
+    return wording, steps
+
+
+def _tie_marks_to_attempts(book: Gradebook) -> None:
+    """Grading again may give an answer another digest, which must not undo its mark."""
+    for row in book.rows("SELECT rowid, * FROM marks"):
+        attempt = book.value(
+            "SELECT a.id FROM attempts a JOIN answers w ON w.attempt = a.id "
+            "JOIN students s ON (s.assignment, s.id) = (a.assignment, student) "
+            "WHERE a.assignment = ? AND student = ? AND question = ? AND w.digest = ? "
+            "ORDER BY a.id IS s.attempt DESC",
+            *(row["assignment"], row["student"], row["question"], row["digest"]),
+        )
+        # The basis held the score, which changes with the question's points.
+        basis = re.sub(r"^(\w+) \S+ ", r"\1 ", row["override_basis"])
+        work = judged(book, row["assignment"], row["student"], row["question"])
+        fits = work.is_same(row["override_attempt"], basis)
+        values = {
+            "attempt": attempt,
+            "override_basis": basis,
+            "override_attempt": work.attempt if fits else row["override_attempt"],
+        }
+        book.update("marks", values, {"rowid": row["rowid"]})
+
+
+def _carry_decisions(book: Gradebook) -> None:
+    """The history says what replaced what, so copies made under version 1 merge like any others."""
+    changes: dict[Matter, _Steps] = defaultdict(list)
+    for row in book.rows("SELECT * FROM history ORDER BY id"):
+        for name, wording in _WORDING.items():
+            if re.match(wording, row["change"], re.DOTALL):
+                matter = Matter(row["assignment"], name, row["student"], row["question"])
+                changes[matter].append((row["at"], row["change"]))
+    for name in _WORDING:
+        kind = KINDS[name]
+        columns = (*kind.columns, *kind.remarks)
+        for row in book.rows(f"SELECT * FROM {kind.table}"):
+            fields = {field: row[column] for column, field in kind.key.items()}
+            matter = Matter(row["assignment"], name, **fields)
+            steps = changes.get(matter._replace(subject=""), [])
+            values = {column: row[column] for column in columns}
+            if name == "choice" and steps:
+                values = _choice(book, matter, steps[-1][0])
+            if name == "days_late" and row["days_late"] is None:
+                continue
+            if name == "mark" and all(change.startswith("unmarked") for _, change in steps):
+                steps = []  # Only a comment was typed.
+            work = Judged(*(row[column] for column in kind.work))
+            if name == "comment":
+                work = judged(book, matter.assignment, matter.student, matter.question)
+            if steps or any(values.values()):
+                _record_last(book, matter, steps, values, work, [])
+
+
+def _choice(book: Gradebook, matter: Matter, at: str) -> dict[str, object]:
+    """What a choice made at this time still comes to."""
+    rows = book.run(
+        "SELECT a.digest, a.id = s.attempt, received FROM attempts a JOIN students s "
+        "ON (s.assignment, s.id) = (a.assignment, student) WHERE s.assignment = ? AND s.id = ? "
+        "ORDER BY received, a.id",
+        *(matter.assignment, matter.student),
+    ).fetchall()
+    chosen = [digest for digest, counts, received in rows if counts and received <= at]
+    return {"chosen": "".join(chosen), "chosen_over": rows[-1][0] if chosen else ""}
+
+
+def _record_last(
+    book: Gradebook,
+    matter: Matter,
+    steps: _Steps,
+    values: dict[str, object],
+    work: Judged,
+    origin: list[str],
+) -> None:
+    steps = steps or [("0", f"{KINDS[matter.kind].noun}: {to_json(values)}")]
+    *earlier, id = (short_hash(matter, *step) for step in steps)
+    at, change = steps[-1]
+    replaces = to_json([*origin, *earlier])
+    fields = {"id": id, "author": "", "at": at, "replaces": replaces}
+    show(book, record(book, matter, change, values, work, **fields))

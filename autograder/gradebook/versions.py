@@ -1,0 +1,69 @@
+"""What each version of the handout asks, and which checks its work must be graded by."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import msgspec
+from msgspec.structs import replace
+
+from autograder.gradebook.attempts import Attempt
+from autograder.gradebook.store import Gradebook, Question, to_json
+
+_POINTS = msgspec.json.Decoder(dict[str, float])
+
+
+class Version(NamedTuple):
+    fingerprint: str
+    points: Mapping[str, float] | None
+    """Of each question that it asks. None for every question, at its latest points."""
+
+    def asks(self, question: str) -> bool:
+        return self.points is None or question in self.points
+
+    def asked(self, question: Question) -> Question:
+        """At this version's points, or dropped if this version does not ask it."""
+        if not self.asks(question.name):
+            return replace(question, dropped=True)
+        return replace(question, points=self.points[question.name]) if self.points else question
+
+
+def set_version(
+    book: Gradebook, assignment: str, id: str, fingerprint: str, points: Mapping[str, float]
+) -> None:
+    """Students on this version keep their share of each question, whatever its points become."""
+    where = {"assignment": assignment, "id": id}
+    row = {"fingerprint": fingerprint, "questions": to_json(points)}
+    book.insert("versions", where | row, or_="IGNORE")
+    book.update("versions", row, where)
+
+
+def worth(book: Gradebook, assignment: str, student: str, question: str) -> float | None:
+    """The question's points on this student's version, or else on the latest."""
+    asked = book.value(
+        "SELECT v.questions FROM students s JOIN attempts a ON a.id = s.attempt JOIN versions v "
+        "ON (v.assignment, v.id) = (s.assignment, a.version) "
+        "WHERE s.assignment = ? AND s.id = ? AND a.fingerprint != ''",
+        *(assignment, student),
+    )
+    sql = "SELECT points FROM questions WHERE assignment = ? AND name = ?"
+    latest: float | None = book.value(sql, assignment, question)
+    return _POINTS.decode(asked or "{}").get(question, latest)
+
+
+class Versions:
+    """By id. An unknown id stands for every question, under the assignment's latest checks."""
+
+    def __init__(self, book: Gradebook, assignment: str) -> None:
+        sql = "SELECT fingerprint FROM assignments WHERE name = ?"
+        self._unknown = Version(book.value(sql, assignment), None)
+        sql = "SELECT id, fingerprint, questions FROM versions WHERE assignment = ?"
+        self._known = {
+            id: Version(fingerprint, _POINTS.decode(points))
+            for id, fingerprint, points in book.run(sql, assignment)
+        }
+
+    def __getitem__(self, id: str) -> Version:
+        return self._known.get(id, self._unknown)
+
+    def of(self, attempt: Attempt | None) -> Version:
+        return self[attempt.version] if attempt and attempt.fingerprint else self._unknown
