@@ -14,9 +14,10 @@ from autograder.errors import LinmodError
 from autograder.gradebook.answers import save_answers
 from autograder.gradebook.attempts import attempt_files
 from autograder.gradebook.intake import Received, receive
+from autograder.gradebook.opening import open_gradebook
 from autograder.gradebook.rosters import save_roster
 from autograder.gradebook.rubric import seed_rubric
-from autograder.gradebook.store import Gradebook, open_gradebook
+from autograder.gradebook.store import Gradebook
 from autograder.grading import Job, grade_all
 from autograder.results import Result
 from autograder.submissions.archives import read_members
@@ -93,14 +94,15 @@ def register(book: Gradebook, homework: Homework) -> None:
             book.log(name, "the checks have changed")
         book.run(
             "INSERT INTO assignments (name, fingerprint) VALUES (?, ?) "
-            "ON CONFLICT DO UPDATE SET fingerprint = excluded.fingerprint",
+            "ON CONFLICT (name) DO UPDATE SET fingerprint = excluded.fingerprint",
             *(name, homework.fingerprint),
         )
         book.run("UPDATE questions SET position = NULL WHERE assignment = ?", name)
         for position, question in enumerate(homework.assignment.questions):
             book.run(
                 "INSERT INTO questions (assignment, name, position, points, manual) "
-                "VALUES (?, ?, ?, ?, ?) ON CONFLICT DO UPDATE SET position = excluded.position, "
+                "VALUES (?, ?, ?, ?, ?) ON CONFLICT (assignment, name) "
+                "DO UPDATE SET position = excluded.position, "
                 "points = excluded.points, manual = excluded.manual",
                 *(name, question.name, position, question.points, question.manual),
             )
