@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 from types import SimpleNamespace
 
-from autograder.course.homework import load_homework
+from autograder.course.composing import compose
 from autograder.course.settings import Course
 
 ROOT = Path(__file__).parents[1]
@@ -14,7 +14,7 @@ ROOT = Path(__file__).parents[1]
 @cache
 def shipped(name):
     """As homework with every question, extras included."""
-    return load_homework(name, Course(Path("no such course")))
+    return compose(Course(Path("no such course")), name, extras=True)
 
 
 @cache

@@ -22,9 +22,9 @@ def audit_each(names: Sequence[str], course: Course) -> Iterator[Findings]:
 
 def _audit(course: Course, name: str) -> Findings:
     from autograder.audit.whole import audit
-    from autograder.course.homework import load_homework
+    from autograder.course.composing import compose
 
     try:
-        return audit(load_homework(name, course))
+        return audit(compose(course, name, extras=True))
     except LinmodError as error:
         return Findings(name, general=[str(error)])

@@ -90,7 +90,7 @@ class Rehearsal:
         self.cells = [
             cell
             for cell in solved_cells(homework)
-            if cell.kind == "code" and cell.role != "check" and cell.source != SET_UP
+            if cell.kind == "code" and cell.role != "check" and not cell.source.startswith(SET_UP)
         ]
         self.work = _Work({"__name__": "__main__"})
         self.seconds: dict[str, float] = {}

@@ -3,11 +3,23 @@
 import io
 import os
 import sys
+from typing import Annotated
 
 import typer
 
-from autograder.cli import adjust, assignments, demo, export, feedback, grade, report, review
+from autograder.cli import (
+    adjust,
+    assignments,
+    demo,
+    export,
+    feedback,
+    grade,
+    release,
+    report,
+    review,
+)
 from autograder.errors import LinmodError
+from autograder.version import VERSION
 
 app = typer.Typer(
     help="Autograded homework for a course on linear models.",
@@ -15,8 +27,23 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for module in (demo, assignments, grade, review, export, feedback, report, adjust):
+for module in (demo, assignments, release, grade, review, export, feedback, report, adjust):
     app.add_typer(module.commands)
+
+
+def _show_version(wanted: bool) -> None:
+    if wanted:
+        print(f"linmod {VERSION}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", help="Show the version.", callback=_show_version)
+    ] = False,
+) -> None:
+    pass
 
 
 def main() -> None:

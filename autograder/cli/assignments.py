@@ -1,4 +1,4 @@
-"""The instructor's commands: list, release, audit and new."""
+"""The instructor's commands on sources: list, preview, copy, new and audit."""
 
 import json
 from pathlib import Path
@@ -6,76 +6,64 @@ from typing import Annotated
 
 import typer
 
-from autograder.cli.options import All, CourseDir, Json, Names
+from autograder.cli.options import All, CourseDir, Json, Name, Names, chosen_names
 from autograder.errors import LinmodError
 
 commands = typer.Typer()
 
 
-def _chosen(names: list[str] | None, every: bool) -> list[str]:
-    from autograder.course import sources
-
-    if bool(names) == every:
-        raise LinmodError("Name the assignments, or pass --all.")
-    for name in names or ():
-        sources.require(name)
-    return names or sources.names()
-
-
 @commands.command("list")
-def list_assignments(names: Names = None, as_json: Json = False) -> None:
-    """Show the assignments, their questions and their points."""
-    from autograder.course.checks import load_assignment
+def list_homework(names: Names = None, as_json: Json = False, course: CourseDir = Path()) -> None:
+    """Show the homework and assignments or, with a name, its questions."""
+    from autograder.course.listing import listing
+    from autograder.course.settings import load_course
 
-    assignments = [load_assignment(name) for name in _chosen(names, not names)]
+    settings = load_course(course)
+    listed = [listing(settings, name) for name in names or settings.names]
     if as_json:
-        listing = [
-            {
-                "name": each.name,
-                "points": each.points,
-                "questions": [
-                    {"name": q.name, "kind": q.kind, "points": q.points} for q in each.questions
-                ],
-            }
-            for each in assignments
-        ]
-        print(json.dumps(listing, indent=1))
-        return
+        import msgspec
 
-    from rich import box
-    from rich.console import Console
-    from rich.table import Column, Table
+        print(json.dumps(msgspec.to_builtins(listed), indent=1))
+    else:
+        from autograder.output.listing import print_overview, print_questions
 
-    points = Column("Points", justify="right")
-    table = Table(Column("Assignment", no_wrap=True), points, "Questions", box=box.HORIZONTALS)
-    table.show_lines = True
-    for each in assignments:
-        questions = ", ".join(f"{q.name}\N{NO-BREAK SPACE}({q.points:g})" for q in each.questions)
-        table.add_row(each.name, f"{each.points:g}", questions)
-    Console().print(table)
+        (print_questions if names else print_overview)(listed)
 
 
 @commands.command()
-def release(
-    names: Names = None,
-    every: All = False,
-    out: Annotated[Path, typer.Option(file_okay=False, help="Where to write.")] = Path("release"),
+def preview(
+    name: Name,
+    out: Annotated[Path, typer.Option(dir_okay=False, help="The HTML file to write.")],
+    solutions: Annotated[bool, typer.Option("--solutions", help="Worked, with figures.")] = False,
     course: CourseDir = Path(),
 ) -> None:
-    """Build the student's folder, the solution and the autograder zip."""
-    from autograder.audit.whole import vetted_student_folder
-    from autograder.course.homework import keep_table, kept_table, load_homework
+    """Write the homework, as its sources are now, as one printable page."""
     from autograder.course.settings import load_course
-    from autograder.release.writing import write_release
+    from autograder.output.preview import write_preview
 
-    settings = load_course(course)
-    for name in _chosen(names, every):
-        homework = load_homework(name, settings)
-        folder = write_release(homework, vetted_student_folder(homework), out)
-        if (kept := kept_table(name, settings)).exists():
-            print(f"The personal numbers are those of the first release, in {kept}.")
-        keep_table(homework, settings)
-        print(f"Released {name}. Hand out {folder / 'student.zip'}; keep the rest private.")
+    write_preview(load_course(course), name, out, solutions=solutions)
+    print(f"Wrote {out}")
+
+
+@commands.command()
+def copy(name: Name, course: CourseDir = Path()) -> None:
+    """Put a shipped assignment's sources in the course folder, to be edited."""
+    from autograder.starter import copy_shipped
+
+    print("Wrote", *copy_shipped(course, name), sep="\n  ")
+    print(f"They now come before the shipped ones. After an edit, run `linmod audit {name}`.")
+
+
+@commands.command()
+def new(
+    name: Annotated[str, typer.Argument(help="Such as weighted_least_squares.")],
+    course: CourseDir = Path(),
+) -> None:
+    """Start an assignment in the course folder, with one question of each kind."""
+    from autograder.starter import start
+
+    print("Wrote", *start(course, name), sep="\n  ")
+    print(f"Edit them as docs/authoring.md describes, and run `linmod audit {name}`.")
 
 
 @commands.command()
@@ -87,18 +75,9 @@ def audit(names: Names = None, every: All = False, course: CourseDir = Path()) -
     from autograder.audit.table import show
     from autograder.course.settings import load_course
 
-    console, failed = Console(), []
-    for findings in audit_each(_chosen(names, every), load_course(course)):
+    settings, console, failed = load_course(course), Console(), []
+    for findings in audit_each(chosen_names(settings, names, every), settings):
         show(findings, console)
         failed += [findings.name] * bool(findings.problems)
     if failed:
         raise LinmodError(f"The audit failed for {', '.join(failed)}.")
-
-
-@commands.command()
-def new(name: Annotated[str, typer.Argument(help="Such as weighted_least_squares.")]) -> None:
-    """Start an assignment, with one question of each kind."""
-    from autograder.starter import start
-
-    print("Wrote", *start(name), sep="\n  ")
-    print(f"Edit them as docs/authoring.md describes, and run `linmod audit {name}`.")

@@ -1,33 +1,43 @@
 """Loads an assignment's checks."""
 
-import runpy
+import importlib.util
+import sys
 import traceback
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
-from autograder.course.sources import checks_path, fault, require
+from autograder.course.sources import Source, fault
 from autograder.errors import LinmodError
 from autograder.questions import Assignment
 
 
 @cache
-def load_assignment(name: str) -> Assignment:
-    require(name)
+def declared_checks(source: Source) -> Assignment:
+    """As checks.py has them. `from_solution.finished_checks` fills in what it leaves out."""
+    path = source.checks.resolve()
+    spec = importlib.util.spec_from_file_location(f"checks_{source.name}_{source.digest}", path)
+    assert spec
+    module = sys.modules[spec.name] = importlib.util.module_from_spec(spec)
     try:
-        module = runpy.run_path(str(checks_path(name)))
+        # Not imported: cached bytecode would litter a stored release, and can outlive an edit.
+        exec(compile(path.read_bytes(), path, "exec", dont_inherit=True), vars(module))
     except Exception as error:
-        raise in_checks(name, error) from error
-    assignment = module.get("ASSIGNMENT")
+        raise in_checks([source], error) from error
+    assignment = getattr(module, "ASSIGNMENT", None)
     if not isinstance(assignment, Assignment):
-        raise fault(checks_path(name), None, "it must set `ASSIGNMENT = Assignment([...])`")
-    assignment.name = name
+        raise fault(source.checks, None, "it must set `ASSIGNMENT = Assignment([...])`")
+    assignment.name = source.name
     return assignment
 
 
-def in_checks(name: str, error: Exception, doing: str = "") -> LinmodError:
+def in_checks(sources: Iterable[Source], error: Exception, doing: str = "") -> LinmodError:
     """An exception from the author's code, pinned to their line."""
-    path = checks_path(name)
-    frames = traceback.extract_tb(error.__traceback__)
-    lines = [frame.lineno for frame in frames if Path(frame.filename).resolve() == path]
-    line = lines[-1] if lines else getattr(error, "lineno", None)
-    return fault(path, line, f"{doing}{type(error).__name__}: {error}")
+    sources = list(sources)
+    ours = {path.resolve(): path for source in sources for path in source.paths}
+    places = [(frame.filename, frame.lineno) for frame in traceback.extract_tb(error.__traceback__)]
+    if isinstance(error, SyntaxError):
+        places.append((error.filename or "", error.lineno))
+    theirs = [(ours[path], line) for name, line in places if (path := Path(name).resolve()) in ours]
+    unplaced = sources[0].checks, getattr(error, "lineno", None) if len(sources) == 1 else None
+    return fault(*(theirs[-1] if theirs else unplaced), f"{doing}{type(error).__name__}: {error}")

@@ -1,96 +1,180 @@
-"""The student's notebook: the stub, with its numbering, points, checks and instructions added."""
+"""Lays out the student's notebook: numbers, points, cross-references, images and standard cells."""
 
+import base64
+import mimetypes
 import re
 from collections.abc import Iterator
-from functools import cache
+from dataclasses import dataclass, field
+from urllib.parse import unquote
 
 from autograder.course import standard_cells
-from autograder.course.blocks import Block, check_signatures, check_syntax, read_blocks
-from autograder.course.checks import load_assignment
-from autograder.course.sources import fault, stub_path
+from autograder.course.assembly import Pick
+from autograder.course.outline import REFERENCE, Piece
+from autograder.course.picking import Picked, total_minutes
+from autograder.course.selection import Selection
+from autograder.course.settings import Course
+from autograder.course.sources import fault, files_under, place
+from autograder.course.variables import variables
 from autograder.notebook.handout import Handout, HandoutCell
-from autograder.questions import Question
+from autograder.questions import Assignment
 
-_QUESTION = re.compile(r"(#+) +(.*?) *\{#(\w+)\} *(?:\n|$)")
-
-
-@cache
-def load_handout(name: str, numbers_code: str = "") -> Handout:
-    path = stub_path(name)
-    builder = _Builder(name, numbers_code)
-    blocks = read_blocks(path)
-    if not blocks or not (title := re.match(r"# +(.+)", blocks[0].text)):
-        raise fault(path, 1, "it must start with a title, `# ...`")
-    cells = [
-        HandoutCell("markdown", blocks[0].text, "text"),
-        *standard_cells.opening(""),
-        *(cell for block in blocks[1:] for cell in builder.cells(block)),
-        *standard_cells.closing(),
-    ]
-    builder.expect_answered(None)
-    if builder.waiting:
-        raise fault(path, None, f"no heading ends in {{#{builder.waiting[0].name}}}")
-    return Handout(title[1], tuple(cells), builder.titles, builder.prompts)
+MOST_IMAGE_BYTES = 2 * 2**20
+DATA_NOTES = "data/README.md"
+_IMAGE = re.compile(r"""(!\[[^\]]*\]\(|<img\b[^>]*?\bsrc=["'])(?![a-z]+:)([^\s"')]+)""")
 
 
-class _Builder:
-    def __init__(self, name: str, numbers_code: str) -> None:
-        self.path = stub_path(name)
-        self.numbers_code = numbers_code
-        self.waiting = list(load_assignment(name).questions)
-        self.open: Question | None = None
-        self.identified = False
-        self.titles: dict[str, str] = {}
-        self.prompts: dict[str, str] = {}
+@dataclass
+class Body:
+    """The part of a handout that its authors wrote. It alone decides the handout's id."""
 
-    def cells(self, block: Block) -> Iterator[HandoutCell]:
-        if block.language == "python":
-            check_syntax(self.path, block)
-        if block.role == "answer":
-            yield from self.answer(block)
-        elif block.role:
-            raise fault(self.path, block.line, f"a stub has no `{block.role}` blocks")
-        elif block.language:
-            yield HandoutCell("code", block.text, "given")
-        elif heading := _QUESTION.match(block.text):
-            yield from self.prompt(block, heading)
-        else:
-            yield HandoutCell("markdown", block.text, "text")
+    title: str
+    introduction: str = ""
+    cells: list[HandoutCell] = field(default_factory=list)
+    titles: dict[str, str] = field(default_factory=dict)
+    prompts: dict[str, str] = field(default_factory=dict)
+    data: dict[str, bytes] = field(default_factory=dict)
 
-    def expect_answered(self, line: int | None) -> None:
-        if self.open:
-            raise fault(self.path, line, f"`{self.open.name}` has no `answer` block")
 
-    def prompt(self, block: Block, heading: re.Match[str]) -> Iterator[HandoutCell]:
-        self.expect_answered(block.line)
-        level, title, name = heading.groups()
-        if not self.waiting or self.waiting[0].name != name:
-            expected = f"`{self.waiting[0].name}`" if self.waiting else "no more questions"
-            raise fault(self.path, block.line, f"the checks have {expected} here, not `{name}`")
-        self.open = question = self.waiting.pop(0)
-        self.titles[name], self.prompts[name] = title, block.text[heading.end() :].strip()
-        points = f"{question.points:g} point{'' if question.points == 1 else 's'}"
-        text = f"{level} Question {len(self.titles)}. {title} ({points})\n\n{self.prompts[name]}"
-        yield HandoutCell("markdown", text, "prompt", name)
-        if question.personal and not self.identified:
-            self.identified = True
-            yield from standard_cells.identification(self.numbers_code)
+def lay_out(picked: Picked) -> Body:
+    body, in_parts = Body(picked.title), picked.in_parts
+    begun: list[str] = []
+    for pick in picked.picks:
+        selection = picked.selections[pick.source]
+        if in_parts and begun[-1:] != [pick.source]:
+            heading = f"## {selection.outline.title}{' (continued)' * (pick.source in begun)}"
+            body.cells.append(HandoutCell("markdown", heading, "text"))
+            begun.append(pick.source)
+        for piece in selection.emit(pick.original):
+            _add(body, picked, pick, piece, deeper=in_parts)
+    for selection in picked.selections.values():
+        _add_data(body, selection)
+    return body
 
-    def answer(self, block: Block) -> Iterator[HandoutCell]:
-        question, self.open = self.open, None
-        if not question:
-            raise fault(self.path, block.line, "this answer follows no heading ending in {#name}")
-        language = "markdown" if question.kind == "written" else "python"
-        if block.language != language:
-            raise fault(self.path, block.line, f"`{question.name}` needs ```{language} answer")
-        for variable in question.variables:
-            if not re.search(rf"(?m)^(def {variable}\(|{variable} = )", block.text):
-                raise fault(
-                    self.path, block.line, f"this block must have `{variable} = ...` or its `def`"
-                )
-        check_signatures(self.path, block, question)
-        if question.kind == "written":
-            yield HandoutCell("markdown", standard_cells.PLACEHOLDER, "answer", question.name)
-        else:
-            yield HandoutCell("code", block.text, "answer", question.name)
-        yield from standard_cells.after_answer(question)
+
+def numbered(text: str, picked: Picked, source: str) -> str:
+    """With `{@name}` as the question's number, or as its title if it was left out."""
+    numbers = {p.original: n for n, p in enumerate(picked.picks, 1) if p.source == source}
+    headings = picked.selections[source].outline.headings
+
+    def number(match: re.Match[str]) -> str:
+        left_out = f'"{headings[match[1]].title}"' if match[1] in headings else match[0]
+        return str(numbers.get(match[1], left_out))
+
+    return REFERENCE.sub(number, text)
+
+
+def _add(body: Body, picked: Picked, pick: Pick, piece: Piece, *, deeper: bool) -> None:
+    selection, renaming = picked.selections[pick.source], picked.renamings[pick.source]
+    where = place(selection.source.stub, piece.line)
+    question = selection.questions[pick.original]
+    if piece.role == "answer" and question.kind == "written":
+        body.cells.append(HandoutCell("markdown", piece.text, "answer", pick.name, where))
+        return
+    if piece.role in ("given", "answer"):
+        owner = pick.name if piece.role == "answer" else ""
+        body.cells.append(HandoutCell("code", renaming.code(piece.text), piece.role, owner, where))
+        return
+    if piece.question and question.kind != "written":
+        renaming = renaming.without(variables(selection.stub(piece.question)).inner)
+    text = renaming.text(numbered(piece.text, picked, pick.source))
+    text = _IMAGE.sub(lambda found: found[1] + _image(body, selection, piece, found[2]), text)
+    if piece.role == "prompt":
+        heading = selection.outline.headings[pick.original]
+        body.titles[pick.name], body.prompts[pick.name] = renaming.text(heading.title), text
+        points = f"{pick.points:g} point{'' if pick.points == 1 else 's'}"
+        marks = "#" * (heading.level + deeper)
+        text = f"{marks} Question {len(body.titles)}. {body.titles[pick.name]} ({points})\n\n{text}"
+        body.cells.append(HandoutCell("markdown", text.strip(), "prompt", pick.name, where))
+    elif piece.line == 1 and not deeper:
+        body.introduction = text
+    else:
+        text = "#" * (deeper and text.startswith("#")) + text
+        body.cells.append(HandoutCell("markdown", text, "text", place=where))
+
+
+def _image(body: Body, selection: Selection, piece: Piece, address: str) -> str:
+    """Written into the cell, as Colab shows neither a file beside a notebook nor an attachment."""
+    folder, stub = selection.source.stub.parent, selection.source.stub
+    path, kind = (folder / unquote(address)).resolve(), mimetypes.guess_type(address)[0] or ""
+    lines = stub.read_text("utf-8-sig").split("\n")
+    line = next(n for n, text in enumerate(lines, 1) if n >= piece.line and address in text)
+    if not (path.is_file() and path.is_relative_to(folder.resolve()) and kind.startswith("image/")):
+        raise fault(stub, line, f"there is no image {address} beside this file")
+    if len(data := path.read_bytes()) > MOST_IMAGE_BYTES:
+        raise fault(stub, line, f"{address} is larger than {MOST_IMAGE_BYTES // 2**20} MB")
+    body.data.setdefault(path.relative_to(folder.resolve()).as_posix(), data)
+    return f"data:{kind};base64,{base64.b64encode(data).decode()}"
+
+
+def _add_data(body: Body, selection: Selection) -> None:
+    files = data_of(selection, selection.taken)
+    if selection.whole:
+        folder = selection.source.stub.parent
+        for_extras = data_of(selection, list(selection.questions)).keys() - files.keys()
+        files = {
+            p: d for p, d in files_under(folder / "data", folder).items() if p not in for_extras
+        }
+    for path, data in files.items():
+        if path == DATA_NOTES and path in body.data:
+            body.data[path] += b"\n" + data
+        elif body.data.setdefault(path, data) != data:
+            cause = f"another assignment of this homework has a different {path}: rename one"
+            raise fault(selection.source.stub.parent / path, None, cause)
+
+
+def data_of(selection: Selection, questions: list[str]) -> dict[str, bytes]:
+    """The files that these questions name, with the notes on where they came from."""
+    folder = selection.source.stub.parent
+    pieces = {at for name in questions for at in selection.brought(name)[0]}
+    text = "\n".join(selection.pieces[at].text for at in pieces)
+    text += "\n".join(selection.solution[name].answer for name in questions)
+    files = files_under(folder / "data", folder)
+    named = {path: data for path, data in files.items() if path.rpartition("/")[2] in text}
+    return {path: data for path, data in files.items() if named and path in (*named, DATA_NOTES)}
+
+
+def header(course: Course, name: str, picks: list[Pick]) -> str:
+    """It may change from one release to the next without making another version."""
+    due = course.due.get(name)
+    lines = {
+        "Course": re.sub(r"([\\`*_$<>\[\]&])", r"\\\1", course.name),
+        "Due": due and f"{due:%A} {due.day} {due:%B %Y, %H:%M %Z}",
+        "Estimated time": duration(total_minutes(pick.minutes for pick in picks)),
+    }
+    return "\n\n".join(f"**{label}:** {text}" for label, text in lines.items() if text)
+
+
+def duration(minutes: int | None) -> str:
+    hours, minutes = divmod(minutes or 0, 60)
+    return " ".join([f"{hours} h"] * bool(hours) + [f"{minutes} min"] * bool(minutes))
+
+
+def id_line(id: str) -> str:
+    return f"# Handout {id}. Leave this line: it tells the grader which version you were given."
+
+
+def with_standard_cells(
+    body: Body, assignment: Assignment, header: str, id: str, numbers_code: str
+) -> Handout:
+    questions = {question.name: question for question in assignment.questions}
+    first_personal = next((name for name, each in questions.items() if each.personal), None)
+
+    def cells() -> Iterator[HandoutCell]:
+        top = "\n\n".join(filter(None, [f"# {body.title}", header, body.introduction]))
+        yield HandoutCell("markdown", top, "text")
+        yield from standard_cells.opening(id_line(id))
+        for cell in body.cells:
+            yield cell
+            if (cell.role, cell.question) == ("prompt", first_personal):
+                yield from standard_cells.identification(numbers_code)
+            elif cell.role == "answer":
+                yield from standard_cells.after_answer(questions[cell.question])
+        yield from standard_cells.closing()
+
+    return Handout(body.title, tuple(cells()), body.titles, body.prompts)
+
+
+def load_handout(name):  # TEMPORARY
+    from tests.shipped import shipped
+
+    return shipped(name).handout

@@ -1,21 +1,153 @@
-"""The releases that a course folder holds."""
+"""A stored release: every version of one homework that was handed out, as it is marked now."""
 
-from dataclasses import dataclass
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from pathlib import Path
 
-from autograder.course.homework import Homework, load_homework
+import msgspec
+
+from autograder.course import stored
+from autograder.course.homework import Homework
+from autograder.course.release_index import (
+    INDEX,
+    Index,
+    Version,
+    read_index,
+    release_folder,
+    sources_digest,
+)
 from autograder.course.settings import Course
+from autograder.course.sources import digest_of
+from autograder.errors import LinmodError
+from autograder.files import write_files
+from autograder.version import VERSION
+
+_loaded: dict[tuple[Path, bytes], Homework] = {}
 
 
 @dataclass(frozen=True)
 class Release:
-    """Every version of one homework that was handed out."""
+    """It never changes. `with_version` gives another, which counts once it is stored."""
 
-    latest: Homework
+    folder: Path
+    index: Index = field(default_factory=Index)
+    unstored: Mapping[str, Homework] = field(default_factory=dict)
+    """By the name of the folder that each will have."""
+
+    @property
+    def name(self) -> str:
+        return self.folder.name
+
+    @property
+    def latest(self) -> Homework:
+        return self.version(self.index.versions[-1].id)
+
+    @cached_property
+    def versions(self) -> list[Homework]:
+        return [self.version(each.id) for each in self.index.versions]
+
+    @property
+    def fingerprint(self) -> str:
+        return digest_of({each.id: each.fingerprint.encode() for each in self.index.versions})
+
+    def entry(self, id: str) -> Version:
+        """Work that was graded before notebooks had ids is on the first version."""
+        for version in self.index.versions:
+            if id in (version.id, ""):
+                return version
+        raise LinmodError(
+            f"The gradebook has work on handout {id}, which {self.folder} does not hold."
+            " Copy that folder from the course folder where the work was graded."
+        )
 
     def version(self, id: str) -> Homework:
         """The homework as it is marked for students who were given that version."""
-        return self.latest
+        entry = self.entry(id)
+        if self.unstored:
+            return self._marked(entry)
+        key = self.folder.resolve(), msgspec.json.encode(entry)
+        return _loaded.get(key) or _loaded.setdefault(key, self._marked(entry))
+
+    def as_given(self, folder: str) -> Homework:
+        return self.unstored.get(folder) or stored.from_folder(self.folder.resolve() / folder)
+
+    def with_version(self, homework: Homework, fingerprint: str = "") -> "Release":
+        """With this as the latest version, in place of any that has its id."""
+        folder = digest_of(stored.as_files(homework))
+        points = {pick.name: pick.points for pick in homework.picks}
+        entry = marked_by(homework.id, folder, dict.fromkeys(points, folder), points)
+        entry = msgspec.structs.replace(entry, fingerprint=fingerprint or entry.fingerprint)
+        others = [each for each in self.index.versions if each.id != homework.id]
+        added = replace(self, unstored={**self.unstored, folder: homework})
+        return added.with_index(versions=(*others, entry))
+
+    def with_index(self, **changes: object) -> "Release":
+        return replace(self, index=msgspec.structs.replace(self.index, **changes))
+
+    def files(self) -> dict[str, bytes]:
+        """What grading needs of it, by path from its folder. The index comes last."""
+        files = {}
+        for folder in {
+            f for each in self.index.versions for f in (each.folder, *each.checks.values())
+        }:
+            homework = self.unstored.get(folder)
+            inside = (
+                stored.as_files(homework) if homework else stored.files_of(self.folder / folder)
+            )
+            files |= {f"{folder}/{path}": data for path, data in inside.items()}
+        return files | {INDEX: msgspec.json.format(msgspec.json.encode(self.index), indent=1)}
+
+    def store(self) -> "Release":
+        """Renaming the index into place is the one step that makes the change."""
+        files, draft = self.files(), f".{INDEX}.{os.getpid()}"
+        files[draft] = files.pop(INDEX)
+        new = {
+            p: data for p, data in files.items() if p.partition("/")[0] in (*self.unstored, draft)
+        }
+        write_files(new, self.folder)
+        (self.folder / draft).replace(self.folder / INDEX)
+        return Release(self.folder, self.index)
+
+    def _marked(self, entry: Version) -> Homework:
+        given = self.as_given(entry.folder)
+        picks, sources, solution = [], {}, {}
+        for pick in given.picks:
+            mended = self.as_given(entry.checks[pick.name])
+            twin = next(each for each in mended.picks if each.origin == pick.origin)
+            # A later solution may use given code that this version lacks.
+            alike = (twin.shown, twin.names, twin.my) == (pick.shown, pick.names, pick.my)
+            holder, held_as = (mended, twin) if alike else (given, pick)
+            points = entry.points[pick.name]
+            solution[pick.name] = holder.solution[held_as.name].rescaled(points / held_as.points)
+            sources[pick.name] = mended.sources[twin.name]
+            picks.append(replace(pick, points=points))
+        packages = self.as_given(self.index.versions[-1].folder).packages
+        return replace(
+            given, picks=tuple(picks), sources=sources, solution=solution, packages=packages
+        )
+
+
+def marked_by(id: str, folder: str, checks: dict[str, str], points: dict[str, float]) -> Version:
+    fingerprint = digest_of({"": msgspec.json.encode((folder, checks, points, VERSION))})
+    return Version(id, folder, checks, points, fingerprint)
+
+
+def stored_release(course: Course, name: str) -> Release | None:
+    index = read_index(course, name)
+    return Release(release_folder(course, name), index) if index else None
+
+
+def first_release(course: Course, homework: Homework) -> Release:
+    index = Index(sources=sources_digest(course, homework.name))
+    return Release(release_folder(course, homework.name), index).with_version(homework)
 
 
 def load_release(course: Course, name: str) -> Release:
-    return Release(load_homework(name, course))
+    """The stored one or, if there is none, the one that the sources would give."""
+    if release := stored_release(course, name):
+        return release
+    from autograder.course.composing import compose
+
+    return first_release(course, compose(course, name))

@@ -12,9 +12,11 @@ from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 import msgspec
 
+from autograder.course.sources import SHIPPED, source_names
 from autograder.errors import LinmodError
 
 SETTINGS = "course.toml"
+RELEASES = "releases"
 _LARGEST = 2**20
 _Seed = Annotated[int, msgspec.Meta(ge=0)]
 _Line = Annotated[str, msgspec.Meta(pattern=r"\A.{0,200}\Z")]
@@ -77,6 +79,18 @@ class Course:
     packages: tuple[str, ...] = ()
     """What students may import beyond the usual environment, as pip's requirements."""
     homework: Mapping[str, Plan] = field(default_factory=dict)
+
+    @property
+    def released(self) -> list[str]:
+        """The homework whose release is stored here."""
+        return sorted(path.parent.name for path in self.directory.glob(f"{RELEASES}/*/index.json"))
+
+    @property
+    def names(self) -> list[str]:
+        """All that a command may name: the course's own homework, and then every assignment."""
+        assignments = source_names(self.directory, SHIPPED)
+        own = [name for name in (*self.homework, *self.released) if name not in assignments]
+        return list(dict.fromkeys([*own, *assignments]))
 
     def plan(self, name: str) -> Plan:
         """With its defaults filled in. An assignment is also homework, under its own name."""

@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
 from autograder.course.blocks import Block, check_signatures, check_syntax, read_blocks
-from autograder.course.checks import load_assignment
-from autograder.course.sources import fault, solution_path
+from autograder.course.checks import declared_checks
+from autograder.course.sources import Source, fault, place
 from autograder.questions import Question
 
 _ROLES = ("", "answer", "alternative", "wrong", "rubric", "equivalent")
@@ -34,11 +34,19 @@ class Worked:
     equivalent: Mapping[str, str]
     """Mutants of the answer that are right too, and why."""
 
+    def rescaled(self, share: float) -> "Worked":
+        rubric = tuple(RubricItem(item.text, item.points * share) for item in self.rubric)
+        return replace(self, rubric=rubric)
+
 
 @cache
-def load_solution(name: str) -> dict[str, Worked]:
-    path = solution_path(name)
-    questions = {question.name: question for question in load_assignment(name).questions}
+def load_solution(source: Source) -> dict[str, Worked]:
+    if isinstance(source, str):  # TEMPORARY
+        from tests.shipped import shipped
+
+        return shipped(source).solution
+    path = source.solution
+    questions = {question.name: question for question in declared_checks(source).questions}
     sections: dict[str, list[Block]] = {}
     current: list[Block] = []
     for block in read_blocks(path):
@@ -65,14 +73,21 @@ def _worked(path: Path, question: Question, blocks: list[Block]) -> Worked:
     check_signatures(path, by_role["answer"][0], question)
     mistakes = {title.partition(": ")[2] for title in question.hints}
     for block in by_role["wrong"]:
-        if block.argument and block.argument not in mistakes:
-            raise fault(path, block.line, f'the checks name no mistake "{block.argument}" here')
+        if block.argument and block.argument not in mistakes and not hint_of(block):
+            cause = f'the checks name no mistake "{block.argument}" here, and it has no `# Hint:`'
+            raise fault(path, block.line, cause)
+        if hint_of(block) and not block.argument:
+            raise fault(
+                path, block.line, "a mistake with a hint needs a name: ```python wrong NAME"
+            )
     rubric = tuple(
         RubricItem(text, float(points))
         for points, text in _lines(
             path, by_role["rubric"], r"(\d+(?:\.\d+)?): (.+)", "POINTS: text"
         )
     )
+    if question.manual and not rubric:
+        rubric = (RubricItem("A complete and correct answer.", question.points),)
     total, wanted = sum(item.points for item in rubric), question.points * question.manual
     if abs(total - wanted) > 1e-9:
         cause = f"the rubric of `{question.name}` adds up to {total:g}, not {wanted:g}"
@@ -81,13 +96,19 @@ def _worked(path: Path, question: Question, blocks: list[Block]) -> Worked:
     return Worked(
         answer=by_role["answer"][0].text,
         line=by_role["answer"][0].line,
-        place=f"{path}:{by_role['answer'][0].line}",
+        place=place(path, by_role["answer"][0].line),
         explanation="\n\n".join(prose).strip(),
         rubric=rubric,
         alternatives=tuple(by_role["alternative"]),
         wrong=tuple(by_role["wrong"]),
         equivalent=dict(_lines(path, by_role["equivalent"], r"(.+?) +# (.+)", "MUTANT  # reason")),
     )
+
+
+def hint_of(block: Block) -> str:
+    """A wrong answer that opens with a `# Hint:` comment declares its own mistake."""
+    comment = re.match(r"# Hint:(.*(?:\n#.*)*)", block.text)
+    return " ".join(comment[1].replace("\n#", " ").split()) if comment else ""
 
 
 def _lines(path: Path, blocks: list[Block], pattern: str, shape: str) -> list[tuple[str, str]]:

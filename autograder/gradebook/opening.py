@@ -168,11 +168,9 @@ def _use_write_ahead_log(book: Gradebook) -> None:
 
 def _check_due_dates(book: Gradebook) -> None:
     """A misspelt name would silently make nobody late."""
-    if ungraded := set(book.course.due) - set(book.assignments()):
-        from autograder.course.sources import names
-
-        if unknown := ungraded - set(names()):
-            raise LinmodError(
-                f"{book.course.directory / SETTINGS}: `due.{min(unknown)}`: there is no such "
-                "assignment (see `linmod list`)"
-            )
+    ungraded = set(book.course.due) - set(book.assignments())
+    if ungraded and (unknown := ungraded - set(book.course.names)):
+        raise LinmodError(
+            f"{book.course.directory / SETTINGS}: `due.{min(unknown)}`: there is no such "
+            "assignment (see `linmod list`)"
+        )

@@ -9,7 +9,6 @@ import msgspec
 
 from autograder.course.homework import Homework, load_homework
 from autograder.course.settings import load_course
-from autograder.course.solution import load_solution
 from autograder.errors import LinmodError
 from autograder.gradebook.answers import save_answers
 from autograder.gradebook.attempts import attempt_files
@@ -73,7 +72,7 @@ def grade_downloads(
                     "SELECT attempt, student, fingerprint = ? FROM students s JOIN attempts a "
                     "ON a.id = attempt WHERE s.assignment = ? AND has_files "
                     "AND (retry OR fingerprint != ?) ORDER BY student",
-                    *(homework.fingerprint, name, homework.fingerprint),
+                    *(homework.id, name, homework.id),
                 )
                 if not (fresh and paths) or student in wanted
             ]
@@ -87,15 +86,15 @@ def grade_downloads(
 def register(book: Gradebook, homework: Homework) -> None:
     """Note the assignment's questions and rubrics, so that later commands need not load them."""
     name = homework.name
-    solution = load_solution(name)
+    solution = homework.solution
     with book.transaction():
         known = book.value("SELECT fingerprint FROM assignments WHERE name = ?", name)
-        if known not in (None, homework.fingerprint):
+        if known not in (None, homework.id):
             book.log(name, "the checks have changed")
         book.run(
             "INSERT INTO assignments (name, fingerprint) VALUES (?, ?) "
             "ON CONFLICT (name) DO UPDATE SET fingerprint = excluded.fingerprint",
-            *(name, homework.fingerprint),
+            *(name, homework.id),
         )
         book.run("UPDATE questions SET position = NULL WHERE assignment = ?", name)
         for position, question in enumerate(homework.assignment.questions):
@@ -178,7 +177,7 @@ def _save_problem(book: Gradebook, homework: Homework, attempt: int, problem: st
         book.run(
             "UPDATE attempts SET fingerprint = ?, problem = ?, retry = 0, notebook = '', "
             "score = NULL, result = NULL WHERE id = ?",
-            *(homework.fingerprint, problem, attempt),
+            *(homework.id, problem, attempt),
         )
         if known != problem:
             book.log(homework.name, f"could not be graded: {problem}", student)
@@ -196,7 +195,7 @@ def _save_result(
         book.run(
             "UPDATE attempts SET fingerprint = ?, retry = ?, notebook = ?, notice = ?, "
             "doubtful = ?, problem = '', claimed_id = ?, score = ?, result = ? WHERE id = ?",
-            *(homework.fingerprint, failed or bool(result.missing_packages)),
+            *(homework.id, failed or bool(result.missing_packages)),
             *(choice.path, choice.notice, choice.doubtful, result.claimed_id, score),
             *(msgspec.json.encode(result).decode(), attempt),
         )

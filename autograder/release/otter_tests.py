@@ -38,9 +38,9 @@ def public_tests(assignment: Assignment) -> dict[str, str]:
 
 def hidden_tests(assignment: Assignment) -> dict[str, str]:
     imports = (
-        "from autograder.course.checks import load_assignment\n"
+        "from autograder.course.assembly import bundled_assignment\n"
         "from autograder.questions.in_otter import mark, require\n"
-        f"from selfcheck.public import verify\nASSIGNMENT = load_assignment({assignment.name!r})"
+        "from selfcheck.public import verify\n\nASSIGNMENT = bundled_assignment()"
     )
     # Otter raises at a `grader.check` that has no test file.
     files = {LAST_CHECK: _FILE.format(imports="", name=LAST_CHECK) + _case(0, "unused", "pass")}

@@ -4,15 +4,30 @@ import json
 from collections.abc import Iterator
 from pathlib import Path
 
+import msgspec
+
+from autograder.course.assembly import BUNDLED_PICKS
 from autograder.course.homework import Homework
+from autograder.course.releases import Release
+from autograder.course.settings import RELEASES
 from autograder.course.solved import solved_cells
-from autograder.course.sources import ROOT, checks_path, files_under, names, stub_path
+from autograder.course.sources import PACKAGES, files_under
+from autograder.files import EXECUTABLE, Files, encoded
 from autograder.notebook.cells import Cell
 from autograder.notebook.writing import notebook_json
-from autograder.release.files import EXECUTABLE, Files, encoded
 from autograder.release.otter_tests import hidden_tests
 
 _HERE = Path(__file__).parent
+_GRADING_PACKAGES = (
+    "checks",
+    "course",
+    "grading",
+    "notebook",
+    "questions",
+    "sandbox",
+    "selfcheck",
+    "submissions",
+)
 
 
 def solution_folder(homework: Homework, student: Files) -> Files:
@@ -34,22 +49,20 @@ def _worked(homework: Homework) -> Iterator[Cell]:
             yield Cell("markdown", f"**Rubric.**\n\n{items}")
 
 
-def autograder_folder(homework: Homework, student: Files) -> Files:
+def autograder_folder(release: Release, student: Files) -> Files:
     """For Gradescope, and for stock `otter run`, which can import only what is under `files/`."""
-    name = homework.name
-    others = {checks_path(other) for other in names() if other != name}
+    homework, stored = release.latest, f"{RELEASES}/{release.name}"
+    checks = release.entry(homework.id).checks
+    picks = {
+        "name": homework.name,
+        "picks": homework.picks,
+        "roots": {question: f"{stored}/{folder}" for question, folder in checks.items()},
+    }
     shipped = {
-        **{
-            path: data
-            for path, data in files_under(ROOT / "autograder", ROOT).items()
-            if ROOT / path not in others
-        },
-        **files_under(ROOT / "linmod_ref", ROOT),
-        **files_under(checks_path(name).parent, ROOT),
-        **files_under(stub_path(name).parent, ROOT),
-        **{
-            path: data for path, data in student.items() if path.startswith(("selfcheck/", "data/"))
-        },
+        **_grading_code(),
+        **{f"{stored}/{path}": data for path, data in release.files().items()},
+        **{p: data for p, data in student.items() if p.startswith(("selfcheck/", "data/"))},
+        BUNDLED_PICKS: msgspec.json.encode(picks),
     }
     return {
         **{script: (_HERE / "gradescope" / script).read_bytes() for script in EXECUTABLE},
@@ -58,3 +71,14 @@ def autograder_folder(homework: Homework, student: Files) -> Files:
         **encoded(hidden_tests(homework.assignment)),
         **{f"files/{path}": data for path, data in shipped.items()},
     }
+
+
+def _grading_code() -> Files:
+    code = files_under(PACKAGES / "autograder", PACKAGES)
+    needed = {
+        path: data
+        for path, data in code.items()
+        if path.count("/") == 1 or path.split("/")[1] in _GRADING_PACKAGES
+        if b"from autograder.gradebook" not in data and b"from autograder.cli" not in data
+    }
+    return needed | files_under(PACKAGES / "linmod_ref", PACKAGES)

@@ -1,33 +1,42 @@
-"""Starts a new assignment from the three files here, which hold one question of each kind."""
+"""Puts an assignment's sources in a course folder: a new one, or a copy of a shipped one."""
 
-import keyword
 import re
 from pathlib import Path
 
-from autograder.course.sources import ROOT, checks_path, solution_path, stub_path
+from autograder.course.sources import SHIPPED, Source, no_such, source_names, source_paths
 from autograder.errors import LinmodError
+from autograder.files import Files, write_files
 
 
-def start(name: str) -> list[Path]:
-    if not re.fullmatch(r"[a-z][a-z0-9_]{0,59}", name) or keyword.iskeyword(name):
+def start(course: Path, name: str) -> list[Path]:
+    """From the three files beside this one, which hold one question of each kind."""
+    if not re.fullmatch(r"[a-z][a-z0-9_]{0,59}", name):
         raise LinmodError(
-            f"{name!r} cannot name a Python module. Use up to 60 lower-case letters, digits and"
+            f"{name!r} cannot name an assignment. Use up to 60 lower-case letters, digits and"
             " underscores, starting with a letter."
         )
-    if not (ROOT / "pyproject.toml").exists():
+    if name in source_names(SHIPPED) and name not in source_names(course):
         raise LinmodError(
-            "This linmod is an installed copy, and an upgrade would erase a new assignment."
-            " Clone the repository and run `pip install -e .` there."
+            f"{name} already exists among the shipped assignments: see `linmod copy`."
         )
-    files = {
-        stub_path(name): "notebook.md",
-        checks_path(name): "checks.py",
-        solution_path(name): "solution.md",
+    paths = source_paths(Path(), name)
+    return _write({str(p): Path(__file__).with_name(p.name).read_bytes() for p in paths}, course)
+
+
+def copy_shipped(course: Path, name: str) -> list[Path]:
+    if name not in source_names(SHIPPED):
+        raise no_such("shipped assignment", name, source_names(SHIPPED))
+    source = Source(name, SHIPPED)
+    drawing = {
+        f"solutions/{name}/{p.name}": p.read_bytes() for p in source.checks.parent.glob("*.py")
     }
-    for path in files:
+    return _write(source.files() | drawing, course)
+
+
+def _write(files: Files, course: Path) -> list[Path]:
+    paths = [course / path for path in files]
+    for path in paths:
         if path.exists():
             raise LinmodError(f"{path} already exists. Nothing was written.")
-    for path, source in files.items():
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(Path(__file__).with_name(source).read_bytes())
-    return list(files)
+    write_files(files, course)
+    return paths

@@ -1,0 +1,41 @@
+"""`linmod release` and `linmod update`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from autograder.cli.options import All, CourseDir, Names, chosen_names
+
+commands = typer.Typer()
+
+
+@commands.command()
+def release(
+    names: Names = None,
+    every: All = False,
+    out: Annotated[Path, typer.Option(file_okay=False, help="Where to write.")] = Path("release"),
+    course: CourseDir = Path(),
+) -> None:
+    """Store a release, and build the student's folder, the solution and the autograder zip."""
+    from autograder.audit.whole import vetted_student_folder
+    from autograder.course.composing import compose
+    from autograder.course.release_index import moved_on_notice
+    from autograder.course.releases import first_release, stored_release
+    from autograder.course.settings import load_course
+    from autograder.release.writing import write_release
+
+    settings = load_course(course)
+    for name in chosen_names(settings, names, every):
+        stored = stored_release(settings, name)
+        homework = compose(settings, name, stored and stored.latest)
+        student = vetted_student_folder(homework)
+        if not stored:
+            stored = first_release(settings, homework).store()
+        elif homework.id not in [each.id for each in stored.index.versions]:
+            stored = stored.with_version(homework).store()
+            print(f"This is a new version of {name}. Work on an earlier one is graded as before.")
+        folder = write_release(stored, homework, student, out)
+        print(f"Released {name}. Hand out {folder / 'student.zip'}; keep the rest private.")
+        if notice := moved_on_notice(settings, name):
+            print(notice)

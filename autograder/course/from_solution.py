@@ -1,0 +1,172 @@
+"""Takes from the solution what checks.py leaves out: references, follow-through and mistakes."""
+
+import inspect
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from autograder.course.checks import declared_checks, in_checks
+from autograder.course.sources import Source, fault
+from autograder.errors import LinmodError
+from autograder.questions import Assignment, Choice, Derivation, Formula, Function, Mistake, Number
+from autograder.questions.compared import Compared
+from autograder.questions.question import Question, Step
+
+
+@cache
+def finished_checks(source: Source) -> Assignment:
+    declared = declared_checks(source)
+    steps = [step for question in declared.questions for step in question.steps]
+    if not any(map(_is_unfinished, steps)) and b"# Hint:" not in source.solution.read_bytes():
+        return declared
+    try:
+        filler = _Filler(source, declared)
+        questions = [filler.question(each) for each in declared.questions]
+        return replace(declared, questions=questions)
+    except LinmodError:
+        raise
+    except Exception as error:
+        raise in_checks([source], error) from error
+
+
+def _is_unfinished(step: Step) -> bool:
+    if isinstance(step, Compared):
+        return step.reference is None or (isinstance(step, Formula) and step.symbols is None)
+    return isinstance(step, Choice) and not step.right
+
+
+def _taking(names: Sequence[str], recipe: Callable[..., Any]) -> Callable[..., Any]:
+    """Recipes are given what their signature names."""
+    parameters = [inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY) for name in names]
+    recipe.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    return recipe
+
+
+class _Filler:
+    def __init__(self, source: Source, declared: Assignment) -> None:
+        from autograder.course.replay import Replay
+
+        self.source, self.replay = source, Replay(source, declared)
+        self.done: dict[str, Step] = {}
+
+    def question(self, question: Question) -> Question:
+        for step in question.steps:
+            self.done[step.name] = self.step(question.name, step)
+        steps = [self.done[name] for name in question.variables]
+        return Derivation(*steps) if len(steps) > 1 else steps[0] if steps else question
+
+    def step(self, question: str, step: Step) -> Step:
+        if isinstance(step, Choice) and not step.right:
+            right = "".join(self.replay.value(question, step.name)).lower()
+            return replace(step, right="".join(filter(str.isalpha, right)))
+        if not isinstance(step, Compared):
+            return step
+        changes: dict[str, Any] = {}
+        if isinstance(step, Formula) and step.symbols is None:
+            changes["symbols"] = _drawing(self.replay.symbols(question))
+        if step.reference is None:
+            changes["reference"] = self.recipe(question, step)
+            changes["follows"] = step.follows or self.follows(question, step)
+        changes["mistakes"] = [*step.mistakes, *self.mistakes(question, step)]
+        return replace(step, **changes)
+
+    def mistakes(self, question: str, step: Compared) -> Iterator[Mistake]:
+        from autograder.course.solution import hint_of
+
+        for block in self.replay.solution[question].wrong:
+            hint = hint_of(block)
+            if hint and self.replay.first_change(question, block) == step.name:
+                yield Mistake(block.argument, self.recipe(question, step, block), hint)
+
+    def recipe(self, question: str, step: Compared, wrong: Any = None) -> Callable[..., Any]:
+        def value(**held: Any) -> Any:
+            return self.replay.value(question, step.name, held, wrong)
+
+        if isinstance(step, Number):
+            return _taking(["my"] * ("my" in self.replay.inputs(question, step.name)), value)
+        found = value()
+        if isinstance(step, Function):
+            if not callable(found):
+                line = self.replay.solution[question].line
+                raise fault(self.source.solution, line, f"`{step.name}` must be a function")
+            return found  # type: ignore[no-any-return]
+        return _taking(_symbol_names(found), lambda **point: _evaluate(found, point))
+
+    def follows(self, question: str, step: Compared) -> Callable[..., Any] | None:
+        """The solution's own cell, run on the earlier answers that it uses."""
+        inputs = self.replay.inputs(question, step.name, stop_at=self.done)
+        arguments = step.arguments if isinstance(step, Function) else ()
+        usable = Formula if isinstance(step, Formula) else Number | Function
+        leads = [n for n in inputs if isinstance(self.done.get(n), usable) and n not in arguments]
+        if not leads:
+            return None
+        if isinstance(step, Formula):
+            return self.formula_follows(question, step, leads)
+        held = leads + ["my"] * ("my" in self.replay.inputs(question, step.name))
+
+        def follow(**given: Any) -> Any:
+            found = self.replay.value(question, step.name, {name: given[name] for name in held})
+            return found(*(given[name] for name in arguments)) if arguments else found
+
+        return _taking([*held, *arguments], follow)
+
+    def formula_follows(self, question: str, step: Formula, leads: list[str]) -> Any:
+        """An earlier formula is known only by its values, so this can follow algebra alone."""
+        import sympy as sp
+
+        right = {name: self.replay.value(question, name) for name in leads}
+        unknowns = {
+            name: sp.MatrixSymbol(name, *each.shape) if each.is_Matrix else sp.Symbol(name)
+            for name, each in right.items()
+        }
+        try:
+            general = self.replay.value(question, step.name, unknowns)
+            put_back = general.xreplace({unknowns[name]: right[name] for name in leads})
+        except Exception:  # The solution solves or differentiates, and an unknown defeats that.
+            return None
+        if put_back.doit() != self.replay.value(question, step.name).doit():
+            return None
+
+        def follow(**given: Any) -> Any:
+            return _evaluate(general, given | {name: given[name]() for name in leads})
+
+        return _taking(list(dict.fromkeys([*leads, *_symbol_names(general)])), follow)
+
+
+def _evaluate(expression: Any, point: Mapping[str, Any]) -> Any:
+    from autograder.selfcheck.formulas import evaluate
+
+    return evaluate(expression, point)
+
+
+def _symbol_names(expression: Any) -> list[str]:
+    import sympy as sp
+
+    whole = (
+        sp.Tuple(*expression) if isinstance(expression, list | tuple) else sp.sympify(expression)
+    )
+    summed = {limit[0] for each in whole.atoms(sp.Sum) for limit in each.limits}
+    return sorted({each.name for each in whole.atoms(sp.Symbol, sp.MatrixSymbol) - summed})
+
+
+def _drawing(symbols: Sequence[Any]) -> Callable[[np.random.Generator], dict[str, Any]]:
+    """Values that suit each symbol's assumptions. Sizes fall in the order that they were made."""
+    scalars = [each for each in symbols if not each.is_Matrix]
+
+    def draw(rng: np.random.Generator) -> dict[str, Any]:
+        point: dict[Any, Any] = {}
+        size = 1
+        for each in reversed(scalars):
+            if each.is_integer:
+                point[each] = size = size + int(rng.integers(1, 4))
+            else:
+                point[each] = rng.uniform(1.3, 3) * (-1 if each.is_negative else 1)
+        for each in symbols:
+            if each.is_Matrix:
+                point[each] = rng.normal(size=[int(side.subs(point)) for side in each.shape])
+        return {each.name: value for each, value in point.items()}
+
+    return draw

@@ -1,0 +1,127 @@
+"""Turns a `[homework.NAME]` table into a list of questions, or says what is wrong with it."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from autograder.course.assembly import Pick
+from autograder.course.clashes import renamings
+from autograder.course.outline import load_outline
+from autograder.course.selection import Selection
+from autograder.course.settings import SETTINGS, Course
+from autograder.course.sources import SHIPPED, Source, find_source, no_such, source_names
+from autograder.course.variables import Renaming
+from autograder.errors import LinmodError
+from autograder.questions.question import GRAIN
+
+
+@dataclass(frozen=True)
+class Picked:
+    picks: list[Pick]
+    selections: dict[str, Selection]
+    renamings: dict[str, Renaming]
+    """Both by assignment."""
+    title: str
+    in_parts: bool
+    """Each assignment is a part under the homework's own title, so its headings move down."""
+
+
+def total_minutes(estimates: Iterable[int | None]) -> int | None:
+    """None unless every question has an estimate."""
+    estimates = list(estimates)
+    return None if None in estimates else sum(filter(None, estimates))
+
+
+def pick_questions(course: Course, name: str, *, extras: bool = False) -> Picked:
+    """With `extras`, an assignment that course.toml does not tailor has all its questions."""
+    if name not in (known := [*course.homework, *source_names(course.directory, SHIPPED)]):
+        raise no_such("assignment", name, known)
+    try:
+        taken = list(_named(course, name, extras=extras and name not in course.homework))
+        selections = {
+            source.name: Selection(source, [question for of, question in taken if of == source])
+            for source in dict.fromkeys(source for source, _ in taken)
+        }
+        for selection in selections.values():
+            _require_needs(selection)
+        renamed = dict(zip(selections, renamings(list(selections.values())), strict=True))
+        points = _points(course.plan(name).points, taken, renamed)
+    except _PlanError as error:
+        where = (
+            f"{course.directory / SETTINGS}: `homework.{name}`" if name in course.homework else name
+        )
+        raise LinmodError(f"{where}: {error}") from None
+    picks = [
+        _pick(selections[source.name], question, renamed[source.name], points)
+        for source, question in taken
+    ]
+    (first, *others), title = selections.values(), course.plan(name).title
+    in_parts = bool(title or others)
+    title = (title or name) if in_parts else first.outline.title
+    return Picked(picks, selections, renamed, title, in_parts)
+
+
+class _PlanError(Exception):
+    pass
+
+
+def _named(course: Course, name: str, *, extras: bool) -> Iterator[tuple[Source, str]]:
+    seen = set()
+    for entry in course.plan(name).questions:
+        assignment, _, question = entry.partition(".")
+        if assignment not in (known := source_names(course.directory, SHIPPED)):
+            raise _PlanError(no_such("assignment", assignment, known))
+        outline = load_outline(source := find_source(course.directory, assignment))
+        if question and question not in outline.headings:
+            offered = [f"{assignment}.{each}" for each in outline.headings]
+            raise _PlanError(no_such("question", entry, offered, f"linmod list {assignment}"))
+        for each in [question] if question else list(outline.headings) if extras else outline.usual:
+            if (assignment, each) in seen:
+                raise _PlanError(f"{assignment}.{each} is taken twice")
+            seen.add((assignment, each))
+            yield source, each
+
+
+def _require_needs(selection: Selection) -> None:
+    source, taken = selection.source.name, selection.taken
+    for number, name in enumerate(taken):
+        needs = selection.needs(name)
+        if missing := [f'"{source}.{each}"' for each in needs if each not in taken]:
+            raise _PlanError(
+                f"{source}.{name} needs {'a question' if len(missing) == 1 else 'questions'} that"
+                f" you left out. Add this line to `questions`, before it:\n  {', '.join(missing)},"
+            )
+        for each in needs:
+            if each in taken[number:] and selection.comes_after(name, each):
+                raise _PlanError(f'{source}.{name} needs "{source}.{each}" to come before it')
+
+
+def _points(
+    given: Mapping[str, Any], taken: list[tuple[Source, str]], renamed: Mapping[str, Renaming]
+) -> dict[str, float]:
+    """By `assignment.question`."""
+    origins = {renamed[s.name].names.get(name, name): f"{s.name}.{name}" for s, name in taken}
+    origins |= {origin: origin for origin in origins.values()}
+    flat = {}
+    for key, value in given.items():
+        flat |= (
+            {f"{key}.{k}": v for k, v in value.items()} if isinstance(value, dict) else {key: value}
+        )
+    for key, value in flat.items():
+        if key not in origins:
+            raise _PlanError(f"`points` names {key}, which is not one of its questions")
+        if type(value) not in (int, float) or not 0 < value <= 1000 or value % GRAIN:
+            raise _PlanError(
+                f"`points.{key}` must be a multiple of {GRAIN}, up to 1000 and above 0"
+            )
+    return {origins[key]: float(value) for key, value in flat.items()}
+
+
+def _pick(selection: Selection, name: str, renaming: Renaming, points: Mapping[str, float]) -> Pick:
+    question, source = selection.questions[name], selection.source.name
+    worth = points.get(f"{source}.{name}", float(question.points))
+    if worth < GRAIN * len(question.steps):
+        least = GRAIN * len(question.steps)
+        raise LinmodError(f"{SETTINGS}: {source}.{name} has several steps, so needs {least} points")
+    minutes = selection.outline.headings[name].minutes
+    return Pick(renaming.names.get(name, name), source, name, worth, minutes, *renaming)
