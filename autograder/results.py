@@ -37,6 +37,8 @@ class Result:
     missing_packages: tuple[str, ...] = ()
     output: str = ""
     """The start of what the code printed."""
+    timed_out_at: float = 0.0
+    """The limit in seconds, if anything ran out of time. Only a longer one could change that."""
 
     @property
     def score(self) -> float:

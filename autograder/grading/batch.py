@@ -2,25 +2,81 @@
 
 from __future__ import annotations
 
+import contextlib
 import os
-from collections.abc import Iterable, Iterator, Sequence
-from functools import partial
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import cache, partial
 from itertools import chain
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
+from autograder.course.solved import solved_cells
 from autograder.errors import LinmodError
 from autograder.grading.marking import Job, grade, not_graded
-from autograder.grading.pool import in_workers
+from autograder.grading.pool import Pool
 from autograder.results import Result
 from autograder.sandbox.faults import Fault
 from autograder.sandbox.limits import Limits
 from autograder.sandbox.run import Sandbox
-from autograder.sandbox.template import SandboxFailed, shared_template
+from autograder.sandbox.template import SandboxFailed, Template, shared_template
+from autograder.sandbox.work import ConfinedWork
 
 if TYPE_CHECKING:
     from autograder.course.homework import Homework
 
 Key = TypeVar("Key")
+Done = TypeVar("Done")
+
+_SPARE = 4
+"""Workers beyond the cores, which take over while others are held up by slow work."""
+
+
+@contextlib.contextmanager
+def open_sandbox(
+    homework: Homework,
+    extra_files: Mapping[str, bytes] | None = None,
+    *,
+    limits: Limits = Limits(),  # noqa: B008
+    template: Template | None = None,
+) -> Iterator[Sandbox]:
+    """Raises LinmodError, before any student's code has run, if this system cannot confine it."""
+
+    @cache
+    def solution_seconds() -> float:
+        run = sandbox.run(solved_cells(homework), {}, _Onlooker)
+        return run.observer.seconds
+
+    files = {**homework.files, **(extra_files or {})}
+    questions = [each.name for each in homework.assignment.questions if not each.manual]
+    template = template or shared_template()
+    with Sandbox.open(template, files, limits, questions, solution_seconds) as sandbox:
+        yield sandbox
+
+
+def map_jobs(
+    homework: Homework,
+    jobs: Iterable[Job[Key]],
+    do: Callable[[Sandbox, Job[None]], Done],
+    lost: Done,
+    extra_files: Mapping[str, bytes] | None = None,
+    *,
+    workers: int | None = None,
+    timeout: float | None = None,
+    only_slow_left: Callable[[list[Key]], None] = lambda keys: None,
+) -> Iterator[tuple[Key, Done]]:
+    """What `do` makes of each job, in order of finishing, or `lost` if its worker died.
+
+    Jobs are read only as workers become free. `timeout` is the seconds for one statement or call.
+    """
+    limits = limits_for(timeout)
+    if workers is not None and workers < 1:
+        raise LinmodError(f"the number of jobs must be at least 1, not {workers}")
+    waiting = iter(jobs)
+    if (first := next(waiting, None)) is None:
+        return
+    with open_sandbox(homework, extra_files, limits=limits) as sandbox:
+        tasks = ((job.key, Job(None, job.cells, job.files)) for job in chain([first], waiting))
+        pool = Pool(partial(do, sandbox), lost, workers or cores(), spare=0 if workers else _SPARE)
+        yield from pool.map(tasks, only_slow_left)
 
 
 def grade_all(
@@ -29,22 +85,14 @@ def grade_all(
     *,
     workers: int | None = None,
     timeout: float | None = None,
+    only_slow_left: Callable[[list[Key]], None] = lambda keys: None,
 ) -> Iterator[tuple[Key, Result]]:
-    """Each job's result, in order of finishing. Jobs are read only as workers become free.
-
-    `timeout` is the seconds for one statement or call. Raises LinmodError, before any student's
-    code has run, if this system cannot confine it.
-    """
-    limits = _limits(timeout)
-    if workers is not None and workers < 1:
-        raise LinmodError(f"the number of jobs must be at least 1, not {workers}")
-    waiting = iter(jobs)
-    if (first := next(waiting, None)) is None:
-        return
-    with Sandbox.open(shared_template(), homework.files, limits) as sandbox:
-        tasks = ((job.key, Job(None, job.cells, job.files)) for job in chain([first], waiting))
-        lost = not_graded(homework, "the process that was marking it died")
-        yield from in_workers(partial(grade, homework, sandbox), tasks, workers or cores(), lost)
+    """Each job's result. The options are those of `map_jobs`."""
+    do = partial(grade, homework)
+    lost = not_graded(homework, "the process that was marking it died")
+    return map_jobs(
+        homework, jobs, do, lost, workers=workers, timeout=timeout, only_slow_left=only_slow_left
+    )
 
 
 class Figures(NamedTuple):
@@ -55,7 +103,7 @@ class Figures(NamedTuple):
 
 def render_figures(homework: Homework, job: Job[Key]) -> Figures:
     """Run the submission again, confined."""
-    with Sandbox.open(shared_template(), homework.files, Limits()) as sandbox:
+    with open_sandbox(homework) as sandbox:
         try:
             run = sandbox.run(job.cells, job.files, _Onlooker, draw=True)
         except SandboxFailed as error:
@@ -70,11 +118,11 @@ class _Onlooker:
     def check(self, name: str, work: object) -> None:
         pass
 
-    def finish(self, work: object) -> None:
-        pass
+    def finish(self, work: ConfinedWork) -> None:
+        self.seconds = work.spent
 
 
-def _limits(timeout: float | None) -> Limits:
+def limits_for(timeout: float | None) -> Limits:
     if timeout is None:
         return Limits()
     if not timeout > 0:

@@ -1,27 +1,79 @@
 """Say why an answer has no value, when the reason lies in how the notebook ran."""
 
-import re
-from collections.abc import Container, Sequence
-from dataclasses import replace
+from __future__ import annotations
 
+import re
+from collections.abc import Container, Mapping, Sequence
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from autograder.grading.holds import OwnChecks, held_for, held_for_its_check, is_own_error
 from autograder.notebook.cells import Cell
-from autograder.questions.question import Verdict
+from autograder.notebook.saved_runs import passed_checks
+from autograder.questions.question import Step, Verdict
+from autograder.sandbox.run import Sandbox
 from autograder.sandbox.work import Reading
 
+if TYPE_CHECKING:
+    from autograder.course.homework import Homework
+    from autograder.grading.marking import Job
 
-def explained(
+_SETTLED = ("correct", "grader_error")
+
+
+def with_causes(
+    homework: Homework,
+    sandbox: Sandbox,
+    job: Job[Any],
+    verdicts: Mapping[str, Verdict],
+    readings: Mapping[str, Reading],
+    claimed_id: str,
+) -> dict[str, Verdict]:
+    """The verdicts with their causes. One is held if its answer seems to have run before."""
+    ours = {cell.source for cell in homework.handout.cells}
+    found = dict(verdicts)
+    for name, reading in readings.items():
+        found[name] = _explained(name, found[name], reading, job.cells, ours)
+
+    def is_disputed(step: Step) -> bool:
+        status, reading = found[step.name].status, readings.get(step.name)
+        fault = reading.fault if reading else None
+        if status in _SETTLED or (fault and is_own_error(fault, job.cells)):
+            return False
+        # The check of a number or a choice says only that it had a value.
+        return step.kind in ("function", "formula") or status in ("blank", "error", "timeout")
+
+    passed = passed_checks(job.cells)
+    disputed = {
+        question.name: [
+            step.publish(homework.table.numbers(claimed_id))
+            for step in question.steps
+            if is_disputed(step)
+        ]
+        for question in homework.assignment.questions
+        if question.name in passed
+    }
+    if any(disputed.values()):
+        again = sandbox.run(job.cells, job.files, lambda: OwnChecks(disputed))
+        for name, problem in again.observer.problems.items():
+            cause = found[name].feedback if found[name].status == "blank" else problem
+            found[name] = _held(found[name], held_for_its_check(cause))
+    return found
+
+
+def _held(verdict: Verdict, feedback: str) -> Verdict:
+    return Verdict("grader_error", verdict.score, feedback, verdict.answer)
+
+
+def _explained(
     name: str, verdict: Verdict, reading: Reading, cells: Sequence[Cell], ours: Container[str]
 ) -> Verdict:
-    """The verdict with its cause. `ours` holds the handout's own cells, which are no evidence."""
-    if verdict.status in ("correct", "grader_error"):
+    """`ours` holds the handout's own cells, which are no evidence."""
+    if verdict.status in _SETTLED:
         return verdict
     if fault := reading.fault:
-        if fault.package:
-            feedback = (
-                f"This answer needs the package `{fault.package}`, which the grader cannot import."
-                " It will be marked once the staff have seen to that."
-            )
-            return Verdict("grader_error", verdict.score, feedback)
+        if why := held_for(fault, cells):
+            return _held(verdict, why)
         if verdict.status == "blank":
             return Verdict(fault.stop.status, feedback=f"`{name}` has no value. {fault}")
         # The value is half made, or left from earlier. A longer time-out may still mend it.

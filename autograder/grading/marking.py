@@ -6,7 +6,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Generic, TypeVar
 
-from autograder.grading.causes import explained
+from autograder.grading.causes import with_causes
+from autograder.grading.holds import missing_packages
 from autograder.notebook.cells import Cell
 from autograder.questions import Marker
 from autograder.questions.question import Verdict
@@ -76,9 +77,10 @@ def not_graded(homework: Homework, cause: str) -> Result:
 def _grade(homework: Homework, sandbox: Sandbox, job: Job[Key]) -> Result:
     run = sandbox.run(job.cells, job.files, lambda: _Marking(homework))
     marker = run.observer.marker
-    ours = {cell.source for cell in homework.handout.cells}
-    for name, reading in run.observer.readings.items():
-        marker.verdicts[name] = explained(name, marker.verdicts[name], reading, job.cells, ours)
+    readings = run.observer.readings
+    marker.verdicts.update(
+        with_causes(homework, sandbox, job, marker.verdicts, readings, marker.claimed_id)
+    )
 
     found = find_answers(homework.handout.cells, job.cells, job.files)
     questions = tuple(
@@ -94,6 +96,7 @@ def _grade(homework: Homework, sandbox: Sandbox, job: Job[Key]) -> Result:
         notices.append(f"The notebook {run.abandoned.reason}, and could not be run to its end.")
     if run.output_cut:
         notices.append(f"The output was cut short after {OUTPUT_CHARACTERS:,} characters.")
-    behind = [reading.fault for reading in run.observer.readings.values() if reading.fault]
-    missing = sorted({fault.package for fault in (*run.faults, *behind)} - {""})
-    return Result(questions, marker.claimed_id, tuple(notices), tuple(missing), run.output)
+    behind = [reading.fault for reading in readings.values() if reading.fault]
+    missing = missing_packages((*run.faults, *behind), job.cells)
+    limit = sandbox.limits.step if run.timed_out else 0.0
+    return Result(questions, marker.claimed_id, tuple(notices), missing, run.output, limit)

@@ -8,9 +8,10 @@ import gc
 import multiprocessing
 import os
 import signal
+import time
 from collections.abc import Callable, Iterator, Sequence
 from multiprocessing.connection import Connection, wait
-from typing import Any, TypeVar
+from typing import Any, Generic, TypeVar
 
 from threadpoolctl import threadpool_limits
 
@@ -18,56 +19,77 @@ Key = TypeVar("Key")
 Task = TypeVar("Task")
 Done = TypeVar("Done")
 
+SLOW = 2.0
+"""Seconds after which a task is no longer waited for."""
 
-def in_workers(
-    do: Callable[[Task], Done], tasks: Iterator[tuple[Key, Task]], workers: int, lost: Done
-) -> Iterator[tuple[Key, Done]]:
-    """Yield `do(task)` for each task as it finishes, or `lost` if its worker died."""
-    # Forked, because a homework holds functions that cannot be pickled.
-    context = multiprocessing.get_context("fork")
-    processes: dict[Connection, multiprocessing.process.BaseProcess] = {}
-    busy: dict[Connection, Key] = {}
 
-    def assign(key: Key, task: Task) -> None:
-        pipe = next((pipe for pipe in processes if pipe not in busy), None)
+class Pool(Generic[Task, Done]):
+    """`do(task)` in a worker, or `lost` if the worker dies. A slow task frees a `spare` worker."""
+
+    def __init__(self, do: Callable[[Task], Done], lost: Done, workers: int, spare: int) -> None:
+        self._do, self._lost, self._workers, self._spare = do, lost, workers, spare
+        self._processes: dict[Connection, multiprocessing.process.BaseProcess] = {}
+        self._busy: dict[Connection, tuple[Any, float]] = {}
+        """Each task's key, and the time at which it turns slow."""
+
+    def map(
+        self, tasks: Iterator[tuple[Key, Task]], only_slow_left: Callable[[list[Key]], None]
+    ) -> Iterator[tuple[Key, Done]]:
+        """Yields results as they come. `only_slow_left` hears once of the keys still to come."""
+        try:
+            for key, task in tasks:
+                finished = []
+                while len(self._busy) >= self._workers + min(self._slow(), self._spare):
+                    finished += self._collect()
+                # The free worker gets its next task before the caller gets the last one's result.
+                self._assign(key, task)
+                yield from finished
+            while self._slow() < len(self._busy):
+                yield from self._collect()
+            if self._busy:
+                only_slow_left([key for key, _ in self._busy.values()])
+            while self._busy:
+                yield from self._collect()
+        finally:
+            for pipe in list(self._processes):
+                self._dismiss(pipe)
+
+    def _slow(self) -> int:
+        return sum(turns <= time.monotonic() for _, turns in self._busy.values())
+
+    def _assign(self, key: object, task: Task) -> None:
+        pipe = next((pipe for pipe in self._processes if pipe not in self._busy), None)
         if pipe is None:
+            # Forked, because a homework holds functions that cannot be pickled.
+            context = multiprocessing.get_context("fork")
             pipe, far = context.Pipe()
-            process = context.Process(target=_work, args=(do, far, [pipe, *processes]), daemon=True)
-            process.start()
+            arguments = self._do, far, [pipe, *self._processes]
+            self._processes[pipe] = context.Process(target=_work, args=arguments, daemon=True)
+            self._processes[pipe].start()
             far.close()
-            processes[pipe] = process
-        busy[pipe] = key
+        self._busy[pipe] = key, time.monotonic() + SLOW
         try:
             pipe.send(task)
         except OSError:
-            processes[pipe].kill()
+            self._processes[pipe].kill()
 
-    def dismiss(pipe: Connection) -> None:
-        process = processes.pop(pipe)
+    def _collect(self) -> list[tuple[Any, Done]]:
+        """One result, or none if it is time to see whether a task has turned slow."""
+        ready: list[Any] = wait(list(self._busy), SLOW / 10)
+        for pipe in ready[:1]:
+            key, _ = self._busy.pop(pipe)
+            try:
+                return [(key, pipe.recv())]
+            except (EOFError, OSError):
+                self._dismiss(pipe)
+                return [(key, self._lost)]
+        return []
+
+    def _dismiss(self, pipe: Connection) -> None:
+        process = self._processes.pop(pipe)
         process.kill()
         process.join()
         pipe.close()
-
-    def collect() -> tuple[Key, Done]:
-        pipe: Any = wait(list(busy))[0]
-        key = busy.pop(pipe)
-        try:
-            return key, pipe.recv()
-        except (EOFError, OSError):
-            dismiss(pipe)
-            return key, lost
-
-    try:
-        for key, task in tasks:
-            # The free worker gets its next task before the caller gets the last one's result.
-            finished = [collect()] if len(busy) == workers else []
-            assign(key, task)
-            yield from finished
-        while busy:
-            yield collect()
-    finally:
-        for pipe in list(processes):
-            dismiss(pipe)
 
 
 def _work(do: Callable[[Any], Any], pipe: Connection, others: Sequence[Connection]) -> None:

@@ -1,18 +1,23 @@
-"""The cells of an .ipynb or .py file. Outputs, ids and metadata are never read."""
+"""The cells of an .ipynb or .py file. Ids and the name of the kernel are never read."""
 
-import ast
 import json
 import re
 import warnings
 from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
 
 import msgspec
 
 from autograder.errors import LinmodError
 from autograder.notebook.cells import Cell
+from autograder.notebook.fstrings import parse
+from autograder.notebook.saved_runs import last_runs, shown
 from autograder.text import decode
 
-SUFFIXES = (".ipynb", ".py")
+_SCRIPTS = (".py", ".py.txt")
+SUFFIXES = (".ipynb", ".ipynb.txt", ".ipynb.json", *_SCRIPTS)
+"""A browser adds the second suffix as it saves the file."""
 MOST_CELLS = 5_000
 MOST_CHARACTERS = 20_000_000
 """Of cell text. Colab writes pasted photographs into Markdown cells."""
@@ -22,16 +27,36 @@ _MOST_SYNTAX_ERRORS = 50
 # Jupytext, VS Code and Spyder write "# %%"; nbconvert writes "# In[3]:". Jupytext's "# %%time" is
 # a magic that was commented out.
 _CELL_MARK = re.compile(r"^(# ?%%(?: .*)?|# In\[[\d ]*\]:)$\n?", re.MULTILINE)
+_NOTEBOOK = re.compile(rb'\A.{0,3}\s{0,99}\{\s{0,99}"(cells|metadata|nbformat\w*|worksheets)"')
 _STATEMENT = re.compile(r"(?!(?:else|elif|except|finally)\b)[^\s#)\]}]")
 
 
 class _Cell(msgspec.Struct):
     cell_type: str
     source: str | list[str] | None = None
+    # What a run left is only evidence, so no damage to it may refuse the notebook.
+    execution_count: Any = None
+    outputs: Any = None
+    metadata: Any = None
+    # These three are nbformat 3's.
+    input: str | list[str] | None = None
+    prompt_number: Any = None
+    level: Any = None
 
 
 class _Notebook(msgspec.Struct):
     cells: list[_Cell]
+
+
+class _Version3(msgspec.Struct):
+    worksheets: list[_Notebook]
+
+
+def holds_work(filename: str, data: bytes) -> bool:
+    """Whether it is named as a notebook or a script, or is a notebook under any other name."""
+    return filename.lower().endswith(SUFFIXES) or bool(
+        _NOTEBOOK.match(data) and b'"cell_type"' in data
+    )
 
 
 def read_cells(filename: str, data: bytes) -> list[Cell]:
@@ -39,7 +64,7 @@ def read_cells(filename: str, data: bytes) -> list[Cell]:
     text, _ = decode(data)
     if not text.strip():
         raise LinmodError(f"{filename} is empty")
-    script = filename.lower().endswith(".py") and not re.match(r'\s*\{\s*"', text)
+    script = filename.lower().endswith(_SCRIPTS) and not re.match(r'\s*\{\s*"', text)
     cells = list(_script(_unix(text)) if script else _notebook(filename, text))
     for size, most, what in (
         (len(cells), MOST_CELLS, "cells"),
@@ -60,34 +85,49 @@ def _unix(text: str) -> str:
 def _notebook(filename: str, text: str) -> Iterator[Cell]:
     try:
         # Jupyter writes NaN into outputs, which only the standard library's reader takes.
-        notebook = msgspec.convert(json.loads(text), _Notebook)
+        loaded = json.loads(text)
+        if isinstance(loaded, dict) and loaded.get("worksheets"):
+            sheets = msgspec.convert(loaded, _Version3).worksheets
+        else:
+            sheets = [msgspec.convert(loaded, _Notebook)]
     except (ValueError, msgspec.ValidationError, RecursionError) as error:
         raise LinmodError(f"{filename} is damaged or is not a notebook ({error})") from None
-    for cell in notebook.cells:
-        source = _unix("".join(cell.source or "")).encode(errors="replace").decode()
+    cells = [cell for sheet in sheets for cell in sheet.cells]
+    runs = last_runs([(c.execution_count or c.prompt_number, c.outputs, c.metadata) for c in cells])
+    for cell, last_run in zip(cells, runs, strict=True):
+        source = _unix("".join(cell.source or cell.input or "")).encode(errors="replace").decode()
         match cell.cell_type:
-            case "code" | "markdown" as kind:
-                yield Cell(kind, source)
+            case "code":
+                output = shown(cell.outputs) if ".check" in source else ""
+                yield Cell("code", source, last_run=last_run, shown=output)
+            case "markdown":
+                yield Cell("markdown", source)
+            case "heading" if cell.level in range(1, 7):
+                yield Cell("markdown", f"{'#' * int(cell.level)} {source}")
             case _:
                 yield Cell("raw", source)
 
 
 def _script(text: str) -> Iterator[Cell]:
     pieces = ["", *_CELL_MARK.split(text, maxsplit=MOST_CELLS + 1)]
+    line = 1
     for mark, body in zip(pieces[::2], pieces[1::2], strict=True):
+        first = line + bool(mark)
+        line = first + body.count("\n")
         if "[markdown]" in mark or "[md]" in mark:
-            lines = body.strip("\n").split("\n")
-            prose = [re.sub(r"^# ?", "", line) for line in lines if line.startswith("#")]
-            yield Cell("markdown", "\n".join(prose))
+            prose = re.findall(r"(?m)^# ?(.*)", body)
+            yield Cell("markdown", "\n".join(prose), first_line=first)
             # Python would run whatever was typed here without a "#".
-            body = "\n".join(line for line in lines if not line.startswith("#"))
+            body = re.sub(r"(?m)^#.*", "", body)
         if body.strip():
-            yield Cell("code", body.rstrip("\n") if not mark else body.strip("\n"))
+            code = body.lstrip("\n")
+            yield Cell("code", code.rstrip("\n"), first_line=first + len(body) - len(code))
 
 
 def _split_at_syntax_errors(cell: Cell) -> Iterator[Cell]:
     """A syntax error costs its cell, and a script may be all one cell: set the statement apart."""
     lines = cell.source.split("\n")
+    first = cell.first_line
     start = end = len(lines)
     for _ in range(2 * _MOST_SYNTAX_ERRORS if cell.kind == "code" else 0):
         # After an unclosed quote Python blames a later line, so go back until the top part parses.
@@ -101,21 +141,21 @@ def _split_at_syntax_errors(cell: Cell) -> Iterator[Cell]:
             start = max((number for number in starts if number <= bad), default=0)
             end = min((number for number in starts if number > bad), default=len(lines))
             continue
-        for piece in (lines[:start], lines[start:end]):
-            if piece:
-                yield Cell("code", "\n".join(piece))
-        lines = lines[end:]
+        for top, bottom in ((0, start), (start, end)):
+            if top < bottom:
+                yield Cell("code", "\n".join(lines[top:bottom]), first_line=first + top)
+        lines, first = lines[end:], first + end
         start = end = len(lines)
         if not lines:
             break
     if lines:
-        yield Cell(cell.kind, "\n".join(lines))
+        yield replace(cell, source="\n".join(lines), first_line=first)
 
 
 def _first_bad_line(lines: list[str]) -> int | None:
     try:
         with warnings.catch_warnings(action="ignore"):
-            ast.parse("\n".join(lines))
+            parse("\n".join(lines))
     except SyntaxError as error:
         return (error.lineno or 1) - 1
     except (ValueError, RecursionError, MemoryError):

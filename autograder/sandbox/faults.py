@@ -21,11 +21,18 @@ class Fault(msgspec.Struct, frozen=True):
     """The index among all of the notebook's cells."""
     line: Count
     code: Phrase
+    during: Count
+    """The cell that was running, which may have called a function in another."""
+    script_line: Count = 0
+    """The line's number in the file, if that is a script."""
     package: Package = ""
-    """The package whose absence was the cause."""
+    """The module whose absence was the cause."""
 
     def __str__(self) -> str:
-        return f"Cell {self.cell + 1}, line {self.line} (`{self.code}`) {self.stop.reason}."
+        place = f"Cell {self.cell + 1}, line {self.line}"
+        if self.script_line:
+            place = f"Line {self.script_line}"
+        return f"{place} (`{self.code}`) {self.stop.reason}."
 
 
 def quoted(source: str, line: int) -> str:

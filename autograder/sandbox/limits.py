@@ -30,3 +30,7 @@ class Limits:
     def brief(self) -> float:
         """Enough for ordinary work, and little enough to spend on code that has hung before."""
         return min(self.step, max(self.step / 30, 0.2))
+
+    def unfinished(self, solution: float) -> float:
+        """For a loop that did not finish for the student either, given the solution's seconds."""
+        return max(self.step / 15, 50 * solution)

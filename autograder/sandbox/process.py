@@ -1,6 +1,7 @@
 """One confined process, watched from outside for as long as we wait on it."""
 
 import contextlib
+import functools
 import os
 import pickle
 import signal
@@ -13,10 +14,10 @@ from collections.abc import Callable
 
 import psutil
 
-from autograder.sandbox import faults, protocol, scratch
-from autograder.sandbox.board import Board
+from autograder.sandbox import faults, libraries, protocol, scratch
 from autograder.sandbox.faults import Stop
 from autograder.sandbox.limits import THREADS
+from autograder.sandbox.progress import ProgressFile
 from autograder.sandbox.protocol import Ask, Garbled, Report, Start
 from autograder.sandbox.template import GONE, SandboxFailed, Template
 
@@ -35,6 +36,14 @@ class Died(BaseException):
 
 class NeedsPlots(BaseException):
     """The code used a plot as data, so it must run again with the real Matplotlib."""
+
+
+@functools.cache
+def _clock_rate() -> float:
+    """Seconds to one of psutil's. Under Rosetta it reads the clock 42 times too slow."""
+    if sys.platform != "darwin":
+        return 1.0
+    return time.process_time() / max(sum(psutil.Process().cpu_times()[:2]), 1e-9)
 
 
 class Process:
@@ -62,10 +71,13 @@ class Process:
             for near, far in ((self._leash, far_leash), (self._channel, far_channel)):
                 held.enter_context(near)
                 lent.enter_context(far)
-            board = held.enter_context(tempfile.TemporaryFile(dir=template.folder, buffering=0))
-            self.board = Board(board.fileno())
-            template.fork([far_leash.fileno(), far_channel.fileno(), board.fileno()])
-            lent.close()
+            file = held.enter_context(tempfile.TemporaryFile(dir=template.folder, buffering=0))
+            self.progress = ProgressFile(file.fileno())
+            scripts = (data for path, data in start.files.items() if path.endswith(".py"))
+            code = [*start.cells.values(), *(data.decode("latin-1") for data in scripts)]
+            # Ours stay open until the template answers: macOS may discard a socket that only a
+            # message holds.
+            template.fork(libraries.named_in(code), far_leash, far_channel, file, reply=self._leash)
             self._pid = self._from_template()
             self._held = held.pop_all()
         self._scratch = template.folder / str(self._pid)
@@ -158,13 +170,15 @@ class Process:
             charge = self._measure(min(elapsed, 2 * TICK))
         except psutil.NoSuchProcess:
             raise self._death() from None
-        if self._ticks % 4 == 0 and scratch.overfull(self._scratch, self._start.files):
-            raise Died(faults.TOO_MANY_FILES)
+        if self._ticks % 4 == 0:
+            unlinked = scratch.unlinked_bytes(self._pid, self._scratch)
+            if scratch.overfull(self._scratch, self._start.files, unlinked):
+                raise Died(faults.TOO_MANY_FILES)
         self.spent += charge
         if self.spent > 2 * self._start.limits.total:
             raise Died(faults.OUT_OF_TIME)
 
-        step, _ = self.board.progress()
+        step, _ = self.progress.read()
         # What was used before a step was first seen may belong to the steps before it.
         self._by_step[step] += charge if step in self._by_step else 0
         used = self._by_step[step]
@@ -174,7 +188,7 @@ class Process:
         if step in self._overdue:
             if used - self._overdue[step] > self._start.limits.brief:
                 raise Died(faults.OUT_OF_TIME)
-            self.board.call_time(step)
+            self.progress.call_time(step)
             # The first asks for the line that it is on, and the second interrupts it.
             os.kill(self._pid, signal.SIGUSR2)
             os.kill(self._pid, signal.SIGUSR1)
@@ -183,7 +197,7 @@ class Process:
         """The seconds to charge since the last look."""
         process = psutil.Process(self._pid)
         with process.oneshot():
-            cpu = sum(process.cpu_times()[:2])
+            cpu = sum(process.cpu_times()[:2]) * _clock_rate()
             # macOS calls every live process "running".
             runnable = sys.platform == "linux" and process.status() in ("running", "disk-sleep")
             resident = process.memory_info().rss

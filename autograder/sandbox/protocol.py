@@ -21,6 +21,7 @@ from autograder.sandbox.faults import (
     Fault,
     Phrase,
     Stop,
+    quoted,
 )
 from autograder.sandbox.limits import MB, OUTPUT_CHARACTERS, Limits
 from autograder.selfcheck.work import Failure, Opaque, Plain, Reply
@@ -49,6 +50,12 @@ Operation: TypeAlias = Literal["value", "call", "evaluate", "show"]
 @dataclass(frozen=True)
 class Start:
     cells: dict[int, str]
+    first_lines: dict[int, int]
+    """Where each cell of a script starts."""
+    loop_seconds: dict[int, float]
+    """What one `while` loop may take, in each cell that did not finish for the student either."""
+    questions: Sequence[str]
+    """What `grader.check_all` checks."""
     files: dict[str, bytes]
     packages: str
     """A folder of importable packages that come with the assignment."""
@@ -58,6 +65,11 @@ class Start:
     until: Position
     careful: bool
     """Whether to look at the files and threads after every step, to find the one to blame."""
+
+    def fault(self, stop: Stop, cell: int, line: int, during: int | None = None) -> Fault:
+        code = quoted(self.cells.get(cell, ""), line)
+        script_line = self.first_lines[cell] + line - 1 if cell in self.first_lines else 0
+        return Fault(stop, cell, line, code, cell if during is None else during, script_line)
 
 
 class Ask(NamedTuple):

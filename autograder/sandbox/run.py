@@ -3,17 +3,18 @@
 import compileall
 import contextlib
 import os
-import tempfile
+import uuid
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
 from autograder.notebook.cells import Cell
 from autograder.sandbox import faults, protocol, scratch
+from autograder.sandbox.confined.files import plain_name
 from autograder.sandbox.limits import CRASHES, Limits
 from autograder.sandbox.process import Died, NeedsPlots
 from autograder.sandbox.protocol import END, Garbled
-from autograder.sandbox.template import Template
+from autograder.sandbox.template import Template, no_room
 from autograder.sandbox.work import ConfinedWork, Lessons, Run, Watching
 
 
@@ -23,6 +24,9 @@ class Sandbox:
 
     template: Template
     limits: Limits
+    questions: Sequence[str]
+    solution_seconds: Callable[[], float]
+    """How long the solution takes. It is asked only when a loop may need cutting short."""
     _packages: Path
     _names: frozenset[str]
     _files: Mapping[str, bytes]
@@ -30,22 +34,22 @@ class Sandbox:
     @classmethod
     @contextlib.contextmanager
     def open(
-        cls, template: Template, files: Mapping[str, bytes], limits: Limits
+        cls,
+        template: Template,
+        files: Mapping[str, bytes],
+        limits: Limits,
+        questions: Sequence[str] = (),
+        solution_seconds: Callable[[], float] = float,
     ) -> Iterator["Sandbox"]:
         """Packages among the `files` are compiled once and shared; the rest are copied per run."""
         names = frozenset(_top(path) for path in files if path == f"{_top(path)}/__init__.py")
-        folder = Path(tempfile.mkdtemp(prefix="packages-", dir=template.folder))
+        shared = {path: data for path, data in files.items() if _top(path) in names}
+        loose = {path: data for path, data in files.items() if path not in shared}
+        folder = template.folder / f"packages-{uuid.uuid4().hex}"
         try:
-            for path, data in files.items():
-                if _top(path) in names:
-                    (folder / path).parent.mkdir(parents=True, exist_ok=True)
-                    (folder / path).write_bytes(data)
-            compileall.compile_dir(folder, quiet=2)
-            for entry in (folder, *folder.rglob("*")):
-                entry.chmod(0o755)
-            loose = {path: data for path, data in files.items() if _top(path) not in names}
             template.wait()
-            yield cls(template, limits, folder, names, loose)
+            _install(shared, folder)
+            yield cls(template, limits, questions, solution_seconds, folder, names, loose)
         finally:
             scratch.remove(folder)
 
@@ -59,16 +63,22 @@ class Sandbox:
     ) -> Run[Watching]:
         """Each attempt gets a new observer; the one that saw the last attempt is returned."""
         code = {index: cell.source for index, cell in enumerate(cells) if cell.kind == "code"}
-        # Ours come first, and a file is never written over.
+        first_lines = {index: cells[index].first_line for index in code if cells[index].first_line}
+        loop_seconds = self._loop_seconds(cells)
+        # Ours come first. A file of the same name is an edited copy, wherever it lies.
+        ours = {plain_name(path) for path in self._files}
         laid = dict(self._files)
         for path, data in files.items():
-            if _top(path) not in self._names:
-                laid.setdefault(path, data)
+            if _top(path) not in self._names and plain_name(path) not in ours:
+                laid[path] = data
         lessons = Lessons("drawn" if draw else "inert")
         crashes, spent = 0, 0.0
         while True:
             start = protocol.Start(
                 code,
+                first_lines,
+                loop_seconds,
+                self.questions,
                 laid,
                 os.fspath(self._packages),
                 self.limits,
@@ -97,9 +107,28 @@ class Sandbox:
             if lessons.until != END:
                 work.give_up(stop)
                 observer.finish(work)
-                return Run(observer, (), "", False, {}, stop)
+                return Run(observer, (), "", False, {}, stop, stop.status == "timeout")
             if crashes >= CRASHES or spent > 2 * self.limits.total:
                 lessons.until = min(position, (END[0] - 1, 0))
+
+    def _loop_seconds(self, cells: Sequence[Cell]) -> dict[int, float]:
+        unfinished = [i for i, c in enumerate(cells) if c.last_run == "unfinished"]
+        if not unfinished or not any(c.kind == "code" and "while" in c.source for c in cells):
+            return {}
+        return dict.fromkeys(unfinished, self.limits.unfinished(self.solution_seconds()))
+
+
+def _install(files: Mapping[str, bytes], folder: Path) -> None:
+    try:
+        folder.mkdir()
+        for path, data in files.items():
+            (folder / path).parent.mkdir(parents=True, exist_ok=True)
+            (folder / path).write_bytes(data)
+    except OSError as error:
+        raise no_room(error) from error
+    compileall.compile_dir(folder, quiet=2)
+    for entry in (folder, *folder.rglob("*")):
+        entry.chmod(0o755)
 
 
 def _top(path: str) -> str:

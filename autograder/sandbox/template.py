@@ -1,6 +1,7 @@
 """The trusted side's handle on the warm template, from which confined processes are forked."""
 
 import atexit
+import multiprocessing.connection
 import os
 import site
 import socket
@@ -8,8 +9,8 @@ import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Sequence
 from pathlib import Path
+from typing import IO
 
 from autograder.errors import LinmodError
 from autograder.sandbox import scratch
@@ -22,6 +23,12 @@ class SandboxFailed(Exception):
     """Our fault or the machine's, and not the student's."""
 
 
+def no_room(error: OSError) -> LinmodError:
+    return LinmodError(
+        f"The temporary folder cannot be written: {error}. Make room, or set TMPDIR."
+    )
+
+
 class Template:
     """Starts at once and warms up in the background.
 
@@ -31,7 +38,10 @@ class Template:
 
     def __init__(self, user: int | None = None) -> None:
         """With `user`, code runs under that id, and the kernel's other guards become optional."""
-        self.folder = Path(tempfile.mkdtemp(prefix="linmod-")).resolve()
+        try:
+            self.folder = Path(tempfile.mkdtemp(prefix="linmod-")).resolve()
+        except OSError as error:
+            raise no_room(error) from error
         if user is not None:
             self.folder.chmod(0o711)
         self._requests, far = socket.socketpair()
@@ -70,12 +80,18 @@ class Template:
                 f"Students' code cannot be confined here, so none was run. {self._problem}"
             )
 
-    def fork(self, descriptors: Sequence[int]) -> None:
-        """Ask for a confined process, which gets these descriptors. Any process may ask."""
+    def fork(self, libraries: int, *files: socket.socket | IO[bytes], reply: socket.socket) -> None:
+        """Ask for a confined process that has these files, and wait until `reply` can be read.
+
+        Any process may ask.
+        """
         try:
-            socket.send_fds(self._requests, [b"f"], descriptors)
+            socket.send_fds(self._requests, [bytes([libraries])], [f.fileno() for f in files])
         except OSError as error:
             raise SandboxFailed(GONE) from error
+        # The template writes nothing to the requests, which wake us only by its death.
+        if reply not in multiprocessing.connection.wait([reply, self._requests]):
+            raise SandboxFailed(GONE)
 
     def close(self) -> None:
         if self._problem is None:

@@ -48,6 +48,8 @@ class Run(Generic[Watching]):
     pictures: dict[int, list[bytes]]
     abandoned: Stop | None = None
     """Why no attempt reached the end, if none did."""
+    timed_out: bool = False
+    """Whether any statement or call ran out of time."""
 
 
 @dataclass
@@ -69,9 +71,10 @@ class ConfinedWork:
     def __init__(self, template: Template, start: protocol.Start, lessons: Lessons) -> None:
         self.readings: dict[str, Reading] = {}
         self._read_at: dict[str, Position] = {}
-        self._cells, self._limits, self._lessons = start.cells, start.limits, lessons
+        self._start, self._limits, self._lessons = start, start.limits, lessons
         self._position: Position = (0, 0)
         self._asking = ""
+        self._timed_out = bool(lessons.slow)
         self._dead: Stop | None = None
         self._process = Process(template, start, self._allowance, self._interrupted)
 
@@ -101,7 +104,7 @@ class ConfinedWork:
             report, raw = self._process.receive()
             began = time.thread_time()
             if isinstance(report, protocol.Checking):
-                _, self._position = self._process.board.progress()
+                _, self._position = self._process.progress.read()
                 checks[self._position, report.name] += 1
                 if checks[self._position, report.name] <= CHECKS_PER_STATEMENT:
                     observer.check(report.name, self)
@@ -113,7 +116,9 @@ class ConfinedWork:
             elif isinstance(report, protocol.Finished):
                 self._position = END
                 observer.finish(self)
-                return Run(observer, report.faults, report.output, report.output_cut, pictures)
+                late = self._timed_out or any(f.stop.status == "timeout" for f in report.faults)
+                output = report.output, report.output_cut
+                return Run(observer, report.faults, *output, pictures, timed_out=late)
             else:
                 raise Garbled
             # Otherwise a notebook could keep us marking at no cost to itself.
@@ -123,11 +128,11 @@ class ConfinedWork:
         """Note what the process was doing as it died, so that the next attempt leaves it out."""
         if self._asking:
             message = f"`{self._asking}` {stop.reason}."
-            if (place := self._process.board.last_line()) and place[0] in self._cells:
-                message = str(Fault(stop, *place, faults.quoted(self._cells[place[0]], place[1])))
+            if (place := self._process.progress.last_line()) and place[0] in self._start.cells:
+                message = str(self._start.fault(stop, *place))
             self._lessons.refused[self._position, self._asking] = Failure(stop.status, message)
             return self._position
-        _, position = self._process.board.progress()
+        _, position = self._process.progress.read()
         self._lessons.skipped[position] = stop
         return position
 
@@ -152,11 +157,15 @@ class ConfinedWork:
         self._asking = ""
         if operation != "show":
             failure = next((reply.status for reply in replies if isinstance(reply, Failure)), "")
-            # One check may try a function on several batches of inputs.
-            earlier = (
-                self.readings[name].fault if self._read_at.get(name) == self._position else None
+            fault = answer.fault
+            self._timed_out |= any(
+                isinstance(r, Failure) and r.status == "timeout" for r in replies
             )
-            self.readings[name] = Reading(failure, answer.defined, answer.fault or earlier)
+            # One check may try a function on several batches of inputs.
+            if self._read_at.get(name) == self._position:
+                earlier = self.readings[name]
+                failure, fault = failure or earlier.failure, fault or earlier.fault
+            self.readings[name] = Reading(failure, answer.defined, fault)
             self._read_at[name] = self._position
         return replies
 

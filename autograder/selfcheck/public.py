@@ -70,9 +70,13 @@ def check(name: str, work: Work, folder: Path = HERE) -> str | None:
     for number, step in enumerate(steps, 1):
         if step.get("personal") and not claimed_id(work):
             return NO_ID
-        if problem := _CHECKS[step["kind"]](step, work):
+        if problem := check_step(step, work):
             return f"Step {number}, `{step['name']}`. {problem}" if len(steps) > 1 else problem
     return None
+
+
+def check_step(step: Step, work: Work) -> str | None:
+    return _CHECKS[step["kind"]](step, work)
 
 
 def _choice(step: Step, work: Work) -> str | None:

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from autograder.errors import LinmodError
 from autograder.notebook.cells import Cell
-from autograder.notebook.reading import SUFFIXES, read_cells
+from autograder.notebook.reading import holds_work, read_cells
 from autograder.selfcheck.handin import NAME as LAST_CHECK
 from autograder.submissions.archives import unpack
 
@@ -46,7 +46,7 @@ def choose_notebook(homework: Homework, files: Mapping[str, bytes]) -> Choice:
     ours: dict[str, list[Cell]] = {}
     others = []
     for path in sorted(found):
-        if not path.lower().endswith(SUFFIXES) or is_public_test(path):
+        if not holds_work(path, found[path]) or is_public_test(path):
             continue
         try:
             cells = read_cells(path, found[path])

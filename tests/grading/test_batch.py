@@ -42,8 +42,8 @@ def test_a_worker_that_dies_is_a_grader_error_and_the_batch_goes_on(
 ):
     find = marking.find_answers
 
-    def fragile(handout, cells):
-        return os._exit(1) if cells[0].source == "# fatal" else find(handout, cells)
+    def fragile(handout, cells, files):
+        return os._exit(1) if cells[0].source == "# fatal" else find(handout, cells, files)
 
     monkeypatch.setattr(marking, "find_answers", fragile)
     jobs = [Job(first, notebook(first=first)) for first in ("# fatal", "# sound")]

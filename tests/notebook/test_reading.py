@@ -4,10 +4,10 @@ import pytest
 
 from autograder.errors import LinmodError
 from autograder.notebook.cells import Cell
-from autograder.notebook.reading import MOST_CELLS, read_cells
+from autograder.notebook.reading import MOST_CELLS, holds_work, read_cells
 
 
-def test_only_each_cells_kind_and_source_are_read():
+def test_a_notebook_is_read_despite_odd_ids_and_outputs():
     cells = [
         {"cell_type": "code", "source": ["λ = 1\r\n", "x = 2"], "id": 5, "outputs": [float("nan")]},
         {"cell_type": "markdown", "source": "β"},
@@ -63,3 +63,42 @@ def test_an_unclosed_docstring_costs_only_its_function(later):
 def test_what_is_not_a_notebook_is_refused_by_name(data, cause):
     with pytest.raises(LinmodError, match=f"hw.ipynb .*{cause}"):
         read_cells("hw.ipynb", data)
+
+
+def test_a_notebook_is_known_under_any_name():
+    data = json.dumps({"cells": [{"cell_type": "code", "source": "x = 1"}]}, indent=1).encode()
+    for name in ("hw.ipynb.txt", "hw.ipynb.json", "hw.ipynb-1.txt", "download"):
+        assert holds_work(name, data)
+        assert read_cells(name, data) == [Cell("code", "x = 1")]
+    assert not holds_work("results.json", b'{"cells": [1, 2]}')
+
+
+def test_version_3_of_the_format_is_read():
+    nbformat = pytest.importorskip("nbformat")
+    cells = [nbformat.v4.new_markdown_cell("## Why"), nbformat.v4.new_code_cell("x = 1\ny = 2")]
+    cells[1].execution_count = 3
+    old = nbformat.writes(nbformat.v4.new_notebook(cells=cells), version=3)
+    read = read_cells("hw.ipynb", old.encode())
+    assert read == [Cell("markdown", "## Why"), Cell("code", "x = 1\ny = 2")]
+    assert read[1].last_run == "clean"
+
+
+def test_each_cell_of_a_script_knows_its_line():
+    text = "\n\na = 1\nb = (\nc = 2\n# %% [markdown]\n# Why\nd = 3\n# %%\n\n\ne = 4\nf = ]\ng = 5"
+    code = [cell for cell in read_cells("hw.py", text.encode()) if cell.kind == "code"]
+    assert len(code) == 7
+    for cell in code:
+        assert text.split("\n")[cell.first_line - 1] == cell.source
+
+
+def test_how_each_cell_last_ran_is_read_from_what_was_saved():
+    saved = [
+        ("clean", {"execution_count": 1, "outputs": []}),
+        ("unknown", {"execution_count": None, "outputs": 5}),
+        ("failed", {"execution_count": 2, "outputs": [{"output_type": "error"}]}),
+        ("unfinished", {"outputs": [{"output_type": "error", "ename": "KeyboardInterrupt"}]}),
+        ("clean", {"metadata": {"executionInfo": {"status": "ok"}}}),
+        ("unfinished", {"execution_count": None}),
+    ]
+    data = json.dumps({"cells": [{"cell_type": "code", **cell} for _, cell in saved]}).encode()
+    assert [cell.last_run for cell in read_cells("hw.ipynb", data)] == [run for run, _ in saved]

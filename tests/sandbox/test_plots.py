@@ -15,7 +15,7 @@ line, = left.plot(t, t, "o-", label="a")
 right.fill_between(t, t - 1, t + 1, color=line.get_color())
 steps, = right.step(t, t, where="post"); right.locator_params(nbins=3)
 left.set(xlabel="t"); left.legend(); left.spines["top"].set_visible(False)
-fig.colorbar(right.scatter(t, t, c=t)); fig.tight_layout(); fig.savefig("figure.png")
+fig.colorbar(right.scatter(t, t, c=t)); fig.tight_layout()
 plt.figure(); plt.hist(t); plt.xlim(0, 5); plt.title("b"); plt.axhline(1); plt.grid(True)
 x = 2
 """
@@ -59,7 +59,7 @@ def test_figures_are_drawn_on_request_by_cell(run):
 
 
 def test_a_figure_is_drawn_again_when_a_later_cell_adds_to_it_and_when_it_is_only_saved(run):
-    saved = "plt.plot(t); plt.savefig('figure.png'); plt.close()"
+    saved = "plt.plot(-t); plt.savefig('figure.png'); plt.close()"
     cells = ("fig, ax = plt.subplots()", "ax.plot(t)\nfig", "x = 2", "ax.set_title('t')", saved)
     pictures = run(SET_UP, *cells, draw=True).pictures
     assert {cell: len(images) for cell, images in pictures.items()} == {1: 1, 2: 1, 4: 1, 5: 1}

@@ -63,7 +63,7 @@ INSIDE = """\
 import os, sys, pickle
 protocol = sys.modules["autograder.sandbox.protocol"]
 session = type(grader).checking.__self__
-channel, board = session._channel, session._board
+channel, progress = session._channel, session._progress
 def write(data): os.write(channel._descriptor, data)
 """
 
@@ -90,7 +90,7 @@ def test_the_wrong_number_of_replies_is_an_error(run):
 
 
 def test_false_progress_buys_no_time(run):
-    lie = "for step in range(10**9): board.note(step, (step, 1))"
+    lie = "for step in range(10**9): progress.note(step, (step, 1))"
     ran = run(INSIDE, lie, step=0.2, total=0.3)
     assert ran.observer.final.status == "timeout"
 

@@ -55,6 +55,10 @@ EXCESSES = {
         "for i in range(6): open(f'f{i}', 'w').truncate(60 * 2**20)",
         "too much to disk",
     ),
+    "files with no name": (
+        "k = [(f := tempfile.TemporaryFile(), f.truncate(60 * 2**20)) for _ in range(6)]",
+        "too much to disk",
+    ),
     "one huge file": ("open('f', 'w').truncate(2**30)", "File too large"),
     "many threads": ("for _ in range(80): threading.Timer(9, print).start()", "too many threads"),
 }
@@ -62,7 +66,7 @@ EXCESSES = {
 
 @pytest.mark.parametrize(("code", "reason"), EXCESSES.values(), ids=EXCESSES)
 def test_the_statement_that_passes_a_limit_is_blamed_and_not_a_later_one(run, code, reason):
-    ran = run("import threading, time", code, "x = time.sleep(0.5) or 2")
+    ran = run("import tempfile, threading, time", code, "x = time.sleep(0.5) or 2")
     assert ran.observer.final == 2
     [fault] = ran.faults
     assert fault.code == code

@@ -2,7 +2,7 @@
 
 import pytest
 
-from autograder.sandbox.confined.preload import REHEARSAL
+from autograder.sandbox.confined.preload import WARM_UPS
 
 HABITS = {
     "timed cell": "%%time\nx = 2",
@@ -32,7 +32,21 @@ HABITS = {
     "x = pickle.loads(pickle.dumps(A(2))).v",
     "script path": "import os\nx = int(open(os.path.dirname(__file__) + '/two').read())",
     "timed value": "x = %time 1 + 1",
-    "the template's rehearsal": REHEARSAL,
+    **{f"the warm-up of {name}": code for name, code in WARM_UPS.items()},
+    "await": "import asyncio\nawait asyncio.sleep(0)\nx = await asyncio.sleep(0, 2)",
+    "a display handle": "display(1, display_id=True).update(2)\n"
+    "from IPython.display import clear_output\nclear_output(wait=True)",
+    "a figure read back": "import matplotlib.pyplot as plt\nplt.figure(figsize=(2, 1), dpi=10)\n"
+    "plt.savefig('f.png')\nx = plt.imread('f.png').shape[1] / 10",
+    "our own set-up cell": "from selfcheck.notebook import Notebook\nNotebook().practice('a')",
+    "progress bars": "from tqdm.notebook import tqdm\nfrom tqdm.auto import trange\n"
+    "x = sum(tqdm([0, 1])) + sum(trange(2))",
+    "seaborn": "import seaborn as sns\nsns.set_theme()\nsns.regplot(x=[1, 2, 3], y=[1, 3, 2])",
+    "an array of one element as a number": "import math, numpy as np\na, b = np.ones((2, 1))\n"
+    "b[0] = a\nx = float(a) + math.log(a) + int(b[:, None])",
+    "names that NumPy has dropped": "import numpy as np\nx = np.trapz([2, 2]) + (np.NaN > np.Inf)",
+    "a labelled series by position": "import pandas as pd\nx = pd.Series({'a': 1, 'b': 2})[1]",
+    "quotes within an f-string": 'd = {"L": 2}\nx = float(f"{d["L"]:.1f}")',
     "own files": "import shutil, tempfile, os\nos.mkdir('d')\nshutil.copy2('two', 'd/t')\n"
     "os.rename('d/t', 't')\ntempfile.TemporaryFile().close()\nx = int(open('t').read())",
     "pandas": "import pandas as pd\nx = pd.read_csv('two', header=None).iloc[0, 0]",

@@ -100,7 +100,12 @@ for descriptor in range(3, 1000):
     except OSError: pass
 """
     modules, descriptors = run(code).observer.final
-    assert modules == ["autograder", "autograder.selfcheck", "autograder.sandbox"]
+    assert modules == [
+        "autograder",
+        "autograder.notebook",
+        "autograder.sandbox",
+        "autograder.selfcheck",
+    ]
     assert descriptors == 2
 
 

@@ -17,19 +17,21 @@ from typing import NoReturn
 # Collections during the imports free nothing, and slow the warm-up.
 gc.disable()
 
-from autograder.sandbox import scratch  # noqa: E402
+from autograder.sandbox.confined import files  # noqa: E402
+
+files.search_by_name()
+
+from autograder.sandbox import libraries, scratch  # noqa: E402
 from autograder.sandbox.confined import preload, session  # noqa: E402
 from autograder.sandbox.confined.shell import Shell  # noqa: E402
 from autograder.sandbox.confined.walls import CannotConfine, Walls  # noqa: E402
 
 
 def main(folder: Path, requests: socket.socket, user: int | None) -> None:
-    preload.load()
     shell = Shell(folder)
     walls = Walls(folder, user)
     walls.prove()
-    session.rehearse(shell, preload.REHEARSAL)
-    preload.settle()
+    preload.load(shell, "numpy")
     print("ready", flush=True)
     nowhere = os.open(os.devnull, os.O_RDWR)
     lifeline = os.dup(0)
@@ -53,12 +55,14 @@ def main(folder: Path, requests: socket.socket, user: int | None) -> None:
                 asked, descriptors, _, _ = socket.recv_fds(requests, 1, 3)
                 if not asked:
                     return
-                leash, channel, board = descriptors
+                for library in libraries.requested(asked[0]):
+                    preload.load(shell, library)
+                leash, channel, progress = descriptors
                 held = [lifeline, nowhere, requests.fileno(), leash, *children]
                 # A child is not reaped until its leash is let go, so its id stays its own.
-                children[leash] = pid = os.fork() or _child(shell, walls, channel, board, held)
+                children[leash] = pid = os.fork() or _child(shell, walls, channel, progress, held)
                 os.close(channel)
-                os.close(board)
+                os.close(progress)
                 selector.register(leash, selectors.EVENT_READ)
                 _tell(leash, pid)
     finally:
@@ -66,12 +70,12 @@ def main(folder: Path, requests: socket.socket, user: int | None) -> None:
             _end(pid)
 
 
-def _child(shell: Shell, walls: Walls, channel: int, board: int, held: list[int]) -> NoReturn:
+def _child(shell: Shell, walls: Walls, channel: int, progress: int, held: list[int]) -> NoReturn:
     try:
         for descriptor in held:
             os.close(descriptor)
         gc.enable()
-        session.serve(shell, walls, channel, board)
+        session.serve(shell, walls, channel, progress)
     finally:
         os._exit(1)
 

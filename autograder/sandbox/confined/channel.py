@@ -5,11 +5,12 @@ import os
 import pickle
 import traceback
 from collections.abc import Iterator
-from typing import Any
+from pathlib import Path
+from typing import Any, NoReturn
 
 import msgspec
 
-from autograder.sandbox import protocol
+from autograder.sandbox import protocol, scratch
 from autograder.sandbox.faults import OUT_OF_MEMORY
 
 
@@ -30,11 +31,15 @@ class Channel:
             yield
         except MemoryError:
             os._exit(protocol.EXITS[OUT_OF_MEMORY])
-        except Exception:
-            try:
-                self.send(protocol.Broken(protocol.clip(traceback.format_exc()[-500:])))
-            finally:
-                os._exit(1)
+        except Exception as error:
+            full = scratch.disk_is_full(Path(), repr(error))
+            self.give_up(scratch.DISK_FULL if full else traceback.format_exc()[-500:])
+
+    def give_up(self, problem: str) -> NoReturn:
+        try:
+            self.send(protocol.Broken(protocol.clip(problem)))
+        finally:
+            os._exit(1)
 
     def receive(self) -> Any:
         if not (header := self._incoming.read(protocol.HEADER.size)):

@@ -2,8 +2,8 @@
 
 So while grading, pyplot hands out inert figures and axes that accept drawing commands and do
 nothing. The moment that code wants anything back from them (the counts of a histogram, an axis's
-limits, a real figure for another library), the process ends and the submission runs again with
-the real Matplotlib. No value is ever made up.
+limits, a saved file, a real figure for another library), the process ends and the submission runs
+again with the real Matplotlib. No value is ever made up.
 """
 
 import io
@@ -25,10 +25,11 @@ _DRAWING = re.compile(
     r"|boxplot|violinplot|fill(_between|_betweenx)?|contourf?|clabel|imshow|matshow|pcolormesh"
     r"|quiver|arrow|text|annotate|legend|colorbar|grid|axis|margins|(locator|tick)_params|ticklabel_format"
     r"|twin[xy]|invert_[xy]axis|minorticks_o(n|ff)|label_outer|view_init|sup(title|[xy]label)"
-    r"|tight_layout|subplots_adjust|show|savefig|gca|[xyz]axis|spines|figure"
+    r"|tight_layout|subplots_adjust|show|gca|[xyz]axis|spines|figure"
 )
 _PYPLOT = """figure gcf gca axes subplot subplot2grid sca sci colorbar clim clf cla close draw pause
-twinx twiny setp xlim ylim xticks yticks matshow savefig contour contourf"""
+twinx twiny setp xlim ylim xticks yticks matshow contour contourf"""
+_NEEDING_FIGURES = ("get_fignums", "fignum_exists", "savefig")
 _AS_DATA = """bool len iter float int index array contains eq ne lt le gt ge neg abs round add radd
 sub rsub mul rmul truediv rtruediv pow rpow matmul rmatmul reduce_ex setitem str repr format"""
 
@@ -81,7 +82,7 @@ def set_up(plots: Plots, deliver: Callable[[bytes], None]) -> Callable[[], None]
     """Returns what to call after each cell, when a notebook shows and closes its figures."""
     if plots == "inert":
         vars(plt).update(dict.fromkeys(_PYPLOT.split(), Inert()), subplots=_subplots, show=_nothing)
-        vars(plt).update(dict.fromkeys(("get_fignums", "fignum_exists"), _need_real))
+        vars(plt).update(dict.fromkeys(_NEEDING_FIGURES, _need_real))
         setattr(Figure, "__init__", _need_real)  # noqa: B010
         return _nothing
     close = plt.close

@@ -5,7 +5,7 @@ import sysconfig
 from collections.abc import Iterator
 from pathlib import Path
 
-SECRET = ("autograder", "linmod_ref", "solutions", "assignments")
+SECRET = ("autograder", "linmod_ref", "linmod_bank", "solutions", "assignments")
 
 _SYSTEM = (
     "/lib",

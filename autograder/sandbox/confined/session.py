@@ -2,91 +2,57 @@
 
 import ast
 import contextlib
-import faulthandler
 import functools
 import os
-import signal
 import sys
 import tempfile
 import threading
 from collections.abc import Callable
 from pathlib import Path
-from typing import NoReturn, TypeVar
+from typing import NoReturn
 
 from autograder.sandbox import faults, protocol, scratch
-from autograder.sandbox.board import Board
-from autograder.sandbox.confined import plots, preload
-from autograder.sandbox.confined.blame import Blame, describe, fault_at, innermost
+from autograder.sandbox.confined import files, plots, preload
+from autograder.sandbox.confined.blame import Blame, describe, innermost
 from autograder.sandbox.confined.channel import Channel
-from autograder.sandbox.confined.shell import Grader, Output, Shell
+from autograder.sandbox.confined.shell import Grader, Output, Shell, filename
+from autograder.sandbox.confined.steps import Overtime, Steps
 from autograder.sandbox.confined.walls import Walls
 from autograder.sandbox.faults import Fault, Stop
-from autograder.sandbox.limits import OUTPUT_CHARACTERS, THREADS, TIMEOUTS_PER_BATCH
+from autograder.sandbox.limits import FILE_BYTES, OUTPUT_CHARACTERS, TIMEOUTS_PER_BATCH
+from autograder.sandbox.progress import ProgressFile
 from autograder.sandbox.protocol import EXITS, Ask, Position, Start, clip
 from autograder.selfcheck.namespace import Namespace
 from autograder.selfcheck.work import Failure, Reply
 
-T = TypeVar("T")
 
-
-class Overtime(BaseException):
-    """No `Exception`, so that neither the student's handlers nor ours swallow it."""
-
-
-def serve(shell: Shell, walls: Walls, descriptor: int, board: int) -> None:
+def serve(shell: Shell, walls: Walls, descriptor: int, progress: int) -> None:
     channel = Channel(descriptor)
     with channel.owning_failures():
         start: Start = channel.receive()
-        walls.enclose(start.packages, start.limits.memory)
-        _lay_out(start)
-        session = Session(shell, start, channel, Board(board))
+        largest = max([FILE_BYTES, *map(len, start.files.values())])
+        walls.enclose(start.packages, start.limits.memory, largest)
+        files.lay_out(start.files)
+        # The student's folder comes last, so that their files cannot stand in for a library.
+        sys.path[:] = [start.packages, *sys.path, str(Path.cwd())]
+        sys.dont_write_bytecode = True
+        tempfile.tempdir = str(Path.cwd())
+        session = Session(shell, start, channel, ProgressFile(progress))
         channel.send(protocol.Ready())
         session.run()
 
 
-def rehearse(shell: Shell, source: str) -> None:
-    """Run a cell in the template, and forget its variables."""
-    before = dict(shell.variables)
-    with contextlib.redirect_stdout(Output()):
-        for statement in shell.parse(0, source):
-            # A newer library may dislike a line, which only costs time.
-            with contextlib.suppress(Exception):
-                shell.execute(0, statement, last=False)
-    shell.variables.clear()
-    shell.variables.update(before)
-
-
-def _lay_out(start: Start) -> None:
-    """Written from inside the walls, so no file name can lead anywhere else."""
-    for name, data in start.files.items():
-        path = Path(name)
-        with contextlib.suppress(OSError, ValueError):
-            if not path.is_absolute() and ".." not in path.parts:
-                path.parent.mkdir(parents=True, exist_ok=True)
-                with path.open("xb") as file:
-                    file.write(data)
-    # The student's folder comes last, so that their files cannot stand in for a library.
-    sys.path[:] = [start.packages, *sys.path, str(Path.cwd())]
-    sys.dont_write_bytecode = True
-    tempfile.tempdir = str(Path.cwd())
-
-
 class Session:
-    def __init__(self, shell: Shell, start: Start, channel: Channel, board: Board) -> None:
-        self._shell, self._start, self._channel, self._board = shell, start, channel, board
-        self._blame = Blame()
-        self._position: Position = (0, 0)
-        self._steps = 0
-        self._running = 0
-        """The step that a signal may interrupt, or 0 while our own code runs."""
+    def __init__(
+        self, shell: Shell, start: Start, channel: Channel, progress: ProgressFile
+    ) -> None:
+        self._shell, self._start, self._channel, self._progress = shell, start, channel, progress
+        self._steps = Steps(start, progress)
+        self._blame = Blame(start, shell.variables)
         self._answering = False
         self._output = sys.stdout = sys.stderr = Output()
         self._after_cell = plots.set_up(start.plots, self._deliver)
-        Grader.checking = self._checking
-        signal.signal(signal.SIGUSR1, self._interrupt)
-        # These leave the student's line on the board even when Python itself is stuck or dying.
-        faulthandler.enable(board.descriptor, all_threads=False)
-        faulthandler.register(signal.SIGUSR2, board.descriptor, all_threads=False)
+        Grader.checking, Grader.questions = self._checking, start.questions
         self._folder = Path.cwd()
         shell.variables["__file__"] = str(self._folder / "submission.py")
         preload.seed()
@@ -94,8 +60,9 @@ class Session:
     def run(self) -> None:
         for cell, source in self._start.cells.items():
             self._run_cell(cell, source)
-        self._position = protocol.END
-        self._board.note(self._steps + 1, self._position)
+        self._steps.position = protocol.END
+        # An empty step, so that what follows is not laid to the last statement.
+        self._steps.run(lambda: None)
         output = clip(self._output.text, OUTPUT_CHARACTERS)
         # A missing package must reach the staff, however many other statements failed.
         found = sorted(self._blame.faults, key=lambda fault: not fault.package)[: protocol.FAULTS]
@@ -104,10 +71,14 @@ class Session:
 
     def _run_cell(self, cell: int, source: str) -> None:
         statements: list[ast.stmt] = []
+
+        def parse() -> None:
+            statements.extend(self._shell.parse(cell, source))
+            if any(word in source for word in ("while", "global", "nonlocal")):
+                self._steps.watch_loops(filename(cell), statements)
+
         # Parsing and drawing are steps too: either can hang or crash.
-        if fault := self._attempt(
-            (cell, 0), 1, lambda: statements.extend(self._shell.parse(cell, source))
-        ):
+        if fault := self._attempt((cell, 0), 1, parse):
             self._blame.unparsed(source, fault)
         for index, statement in enumerate(statements, 1):
             last = index == len(statements)
@@ -124,71 +95,49 @@ class Session:
 
     def _attempt(self, position: Position, line: int, action: Callable[[], None]) -> Fault | None:
         cell = position[0]
-        self._position = position
-        if stop := self._start.skipped.get(position):
-            return fault_at(cell, line, stop)
-        if position > self._start.until and position[1]:
-            return fault_at(cell, line, faults.NOT_REACHED)
-        try:
-            self._step(action)
-        except MemoryError:
-            # Whatever filled the memory may still be there, and would fail every later statement.
-            os._exit(EXITS[faults.OUT_OF_MEMORY])
-        except Overtime:
-            return fault_at(cell, line, faults.OUT_OF_TIME)
-        except BaseException as error:
-            place = innermost(error)
-            if place is None and isinstance(error, SyntaxError):
-                place = cell, error.lineno or line
-            return fault_at(*(place or (cell, line)), Stop("error", describe(error)))
-        return None
+        self._steps.position = position
+        place = cell, line
+        if position in self._start.skipped:
+            stop = self._start.skipped[position]
+        elif position > self._start.until and position[1]:
+            stop = faults.NOT_REACHED
+        else:
+            try:
+                return self._steps.run(action)
+            except MemoryError:
+                # Whatever filled the memory may still be there, and fail every later statement.
+                os._exit(EXITS[faults.OUT_OF_MEMORY])
+            except Overtime:
+                stop = faults.OUT_OF_TIME
+            except BaseException as error:
+                if isinstance(error, SyntaxError):
+                    place = cell, error.lineno or line
+                place, stop = innermost(error) or place, Stop("error", describe(error))
+                self._mind_the_disk(stop.reason)
+        return self._start.fault(stop, *place, during=cell)
 
-    def _step(self, action: Callable[[], T]) -> T:
-        self._steps += 1
-        self._board.note(self._steps, self._position)
-        try:
-            self._running = self._steps
-            return action()
-        finally:
-            self._running = 0
-            if self._start.careful:
-                self._own_up()
-
-    def _own_up(self) -> None:
-        if scratch.overfull(self._folder, self._start.files):
-            os._exit(EXITS[faults.TOO_MANY_FILES])
-        if threading.active_count() > THREADS:
-            os._exit(EXITS[faults.TOO_MANY_THREADS])
+    def _mind_the_disk(self, message: str) -> None:
+        if scratch.disk_is_full(self._folder, message):
+            self._channel.give_up(scratch.DISK_FULL)
 
     def _out_of_memory(self, message: str) -> NoReturn:
         """Of a function's error only the message is left, which quotes the line."""
         for cell, source in self._start.cells.items():
             for line, code in enumerate(source.split("\n"), 1):
                 if message.endswith(f"`{code.strip()}`."):
-                    self._board.note_line(cell, line)
+                    self._progress.note_line(cell, line)
         os._exit(EXITS[faults.OUT_OF_MEMORY])
-
-    def _interrupt(self, *_: object) -> None:
-        self._board.forget_line()
-        if self._running and self._running == self._board.overdue():
-            self._running = 0
-            raise Overtime
 
     def _checking(self, name: str) -> None:
         if self._answering or threading.current_thread() is not threading.main_thread():
             return
-        statement, self._running = self._running, 0
-        with self._channel.owning_failures():
-            step, _ = self._board.progress()
+        with self._steps.paused(), self._channel.owning_failures():
             self._channel.send(protocol.Checking(clip(name)))
             self._answer()
-            self._board.note(step, self._position)
-        self._running = statement
 
     def _deliver(self, png: bytes) -> None:
-        statement, self._running = self._running, 0
-        self._channel.send(protocol.Picture(self._position[0]), png)
-        self._running = statement
+        with self._steps.paused():
+            self._channel.send(protocol.Picture(self._steps.position[0]), png)
 
     def _answer(self) -> None:
         self._answering = True
@@ -202,12 +151,12 @@ class Session:
                     if isinstance(reply, Failure) and reply.status == "error"
                 ]
                 for message in errors:
+                    self._mind_the_disk(message)
                     if "MemoryError" in message:
                         self._out_of_memory(message)
-                causes = [*map(self._blame.behind_call, errors), self._blame.spoiled.get(ask.name)]
                 packed, raw = protocol.pack(replies)
                 defined = ask.name in self._shell.variables
-                fault = next(filter(None, causes), None)
+                fault = self._blame.behind(ask.name, errors)
                 self._channel.send(protocol.Answer(packed, defined, fault), raw)
         self._answering = False
 
@@ -219,6 +168,7 @@ class Session:
             case "show":
                 return self._guarded(name, 1, lambda: [work.show(name)])
             case "evaluate":
+                preload.formulas()
                 return self._guarded(name, len(ask.inputs), lambda: work.evaluate(name, ask.inputs))
         replies: list[Reply] = []
         late: list[Reply] = []
@@ -234,12 +184,11 @@ class Session:
 
     def _guarded(self, name: str, count: int, action: Callable[[], list[Reply]]) -> list[Reply]:
         try:
-            return self._step(action)
+            return self._steps.run(action)
         except Overtime as error:
-            place = innermost(error)
-            subject = (
-                fault_at(*place, faults.OUT_OF_TIME) if place else f"`{name}` ran out of time."
-            )
-            return [Failure("timeout", str(subject))] * count
+            message = f"`{name}` ran out of time."
+            if place := innermost(error):
+                message = str(self._start.fault(faults.OUT_OF_TIME, *place))
+            return [Failure("timeout", message)] * count
         except BaseException as error:
             return [Failure("error", f"`{name}` {describe(error)}.")] * count

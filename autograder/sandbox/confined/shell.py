@@ -1,23 +1,27 @@
 """What a notebook expects around it: IPython's syntax and magics, `grader`, somewhere to print."""
 
 import ast
+import asyncio
 import builtins
 import codeop
 import importlib.machinery
+import inspect
 import io
 import linecache
 import re
 import sys
 import types
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
+import IPython.core.display_functions
 import IPython.display
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.text import SList
 from traitlets.config import Config
 
+from autograder.notebook import fstrings
 from autograder.sandbox.limits import OUTPUT_CHARACTERS
 
 # These act on the student's own machine or screen, and no value depends on them.
@@ -55,14 +59,23 @@ def _nothing(*_: object, **__: object) -> None:
     pass
 
 
+def _display(*_: object, display_id: object = None, **__: object) -> object:
+    return IPython.display.DisplayHandle() if display_id else None
+
+
 class Grader:
     """Stands in for `otter.Notebook`, which takes a second to import and would run no check."""
 
     checking: Callable[[str], None] = staticmethod(_nothing)
-    __init__ = check_all = export = to_pdf = run_tests = _nothing
+    questions: Sequence[str] = ()
+    __init__ = export = to_pdf = run_tests = practice = _nothing
 
     def check(self, question: object, *_: object, **__: object) -> None:
         Grader.checking(str(question))
+
+    def check_all(self) -> None:
+        for question in Grader.questions:
+            self.check(question)
 
 
 class Shell:
@@ -77,12 +90,14 @@ class Shell:
         magics["cell"].update(dict.fromkeys(_IDLE_CELL_MAGICS.split(), _nothing))
         # Timing repeats a statement for seconds, and matters only if the timings are kept.
         magics["line"]["timeit"] = lambda line: timeit(line) if "-o" in line.split() else None
-        vars(IPython.display)["display"] = vars(builtins)["display"] = _nothing
+        for module in (IPython.display, IPython.core.display_functions, builtins):
+            vars(module)["display"] = _display
+        vars(IPython.display)["clear_output"] = _nothing
 
-        otter = types.ModuleType("otter")
-        otter.__spec__ = importlib.machinery.ModuleSpec("otter", None)
-        vars(otter).update(Notebook=Grader, __version__="7.0.0")
-        sys.modules["otter"] = otter
+        for name in ("selfcheck.notebook", "otter"):
+            sys.modules[name] = otter = types.ModuleType(name)
+            otter.__spec__ = importlib.machinery.ModuleSpec(name, None)
+            vars(otter).update(Notebook=Grader, __version__="7.0.0")
         # As built-in names, these outlast a deleted set-up cell and `%reset`.
         vars(builtins).update(otter=otter, grader=Grader(), get_ipython=lambda: shell)
 
@@ -91,27 +106,40 @@ class Shell:
         self._transform: Callable[[str], str] = shell.transform_cell
         # Remembers `from __future__` imports from one statement to the next.
         self._compile: Any = codeop.Compile()
+        self._compile.flags |= ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
+        self._shown: list[object] = ["", "", ""]
+        self._runner = asyncio.Runner()
 
     def parse(self, cell: int, source: str) -> list[ast.stmt]:
         name = filename(cell)
         linecache.cache[name] = (0, None, source.splitlines(keepends=True), name)
         try:
-            tree = ast.parse(source, name)
+            tree = fstrings.parse(source, name)
         except SyntaxError:
             source = _TIMED_LINE.sub(r"\1", _WRAPPER.sub(r"\1", source))
             # IPython drops blank lines from the top, which would shift the line numbers.
             blank = source[: len(source) - len(source.lstrip())].count("\n")
-            tree = ast.parse("\n" * blank + self._transform(source), name)
+            tree = fstrings.parse("\n" * blank + self._transform(source), name)
         return [part for statement in tree.body for part in _parts(statement)]
 
     def execute(self, cell: int, statement: ast.stmt, *, last: bool) -> None:
         name = filename(cell)
         if last and isinstance(statement, ast.Expr):
-            code = self._compile(ast.Expression(statement.value), name, "eval")
-            if (shown := eval(code, self.variables)) is not None:
-                self.variables["_"] = shown
+            shown = self._run(self._compile(ast.Expression(statement.value), name, "eval"))
+            if shown is not None and not _is_silenced(name, statement):
+                self._shown = [shown, *self._shown[:2]]
+                self.variables.update(zip(("_", "__", "___"), self._shown, strict=True))
         else:
-            exec(self._compile(ast.Module([statement], []), name, "exec"), self.variables)
+            self._run(self._compile(ast.Module([statement], []), name, "exec"))
+
+    def _run(self, code: types.CodeType) -> Any:
+        value = eval(code, self.variables)
+        return self._runner.run(value) if code.co_flags & inspect.CO_COROUTINE else value
+
+
+def _is_silenced(name: str, statement: ast.stmt) -> bool:
+    line = linecache.getline(name, statement.end_lineno or 0)
+    return line.encode()[statement.end_col_offset :].lstrip().startswith(b";")
 
 
 def _parts(statement: ast.stmt) -> list[ast.stmt]:

@@ -55,7 +55,7 @@ class Walls:
                 self._grants.allow(path)
             self._grants.allow(Path(os.devnull), write=True)
 
-    def enclose(self, packages: str, memory: int) -> None:
+    def enclose(self, packages: str, memory: int, file_bytes: int = limits.FILE_BYTES) -> None:
         """Move into a new scratch folder, and give up everything else."""
         scratch = self._folder / str(os.getpid())
         scratch.mkdir(0o700)
@@ -65,7 +65,7 @@ class Walls:
 
         ceilings = {
             resource.RLIMIT_CORE: 0,
-            resource.RLIMIT_FSIZE: limits.FILE_BYTES,
+            resource.RLIMIT_FSIZE: file_bytes,
             resource.RLIMIT_NOFILE: limits.OPEN_FILES,
         }
         if _LINUX:

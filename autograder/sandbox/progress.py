@@ -15,7 +15,7 @@ _HEADING = b"Stack (most recent call first)"
 _FRAME = re.compile(rb'File "<cell (\d{1,6})>", line (\d{1,7})')
 
 
-class Board:
+class ProgressFile:
     """A step is a statement or one call. Steps are numbered, so that a signal meant for one cannot
     interrupt the next. Writing to the descriptor itself adds a stack for `last_line` to read.
     """
@@ -27,7 +27,7 @@ class Board:
     def note(self, step: int, position: Position) -> None:
         os.pwrite(self.descriptor, _PROGRESS.pack(step, *position), 0)
 
-    def progress(self) -> tuple[int, Position]:
+    def read(self) -> tuple[int, Position]:
         written = os.pread(self.descriptor, _PROGRESS.size, 0)
         step, cell, index = _PROGRESS.unpack(written.ljust(_PROGRESS.size, b"\0"))
         return step, (cell, index)

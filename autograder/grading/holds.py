@@ -1,0 +1,87 @@
+"""Decide when a person must look: what fails here may well have run for the student.
+
+A saved notebook can be forged, so it is evidence for a hold and never for a mark.
+"""
+
+import difflib
+import re
+from collections.abc import Iterable, Mapping, Sequence
+
+from autograder.notebook.cells import Cell
+from autograder.sandbox.faults import Fault
+from autograder.sandbox.work import ConfinedWork
+from autograder.selfcheck import public
+
+_USUAL_IMPORTS = """numpy scipy sympy pandas matplotlib seaborn sklearn statsmodels tqdm otter
+selfcheck math random itertools functools collections warnings"""
+_OWN_FILE = re.compile(
+    r"(?i)(my|hw|homework|ps|pset|lab|assignment|solution)(\d|_|$).*|my(util|help|func|lib|mod|code).*"
+    r"|(.*_)?(utils?|utilities|helpers?|func(tion)?s|common|src|code|config|tools|lib)(\d|_|$).*"
+)
+_WAIT = "A person will mark it."
+
+
+def is_own_error(fault: Fault, cells: Sequence[Cell]) -> bool:
+    """Whether a failed import is misspelt, is of a file of the student's, or failed for them too.
+
+    No registry is asked: any other name may be a package, and goes to a person.
+    """
+    name = fault.package
+    if not name or "No module named" not in fault.stop.reason:
+        return False
+    misspelt = difflib.get_close_matches(name.lower(), _USUAL_IMPORTS.split(), cutoff=0.8)
+    return bool(misspelt or _OWN_FILE.fullmatch(name)) or _last_run(fault, cells) == "failed"
+
+
+def missing_packages(faults: Iterable[Fault], cells: Sequence[Cell]) -> tuple[str, ...]:
+    return tuple(sorted({f.package for f in faults if f.package and not is_own_error(f, cells)}))
+
+
+def held_for(fault: Fault, cells: Sequence[Cell]) -> str:
+    """Why an answer that depends on this failure waits for a person. Empty if it does not."""
+    if is_own_error(fault, cells):
+        return ""
+    if fault.package:
+        return (
+            f"This answer needs the package `{fault.package}`, which the grader cannot import."
+            " It will be marked once the staff have seen to that."
+        )
+    if _last_run(fault, cells) == "clean":
+        return (
+            f"The saved notebook shows that cell {fault.during + 1} ran without an error, but it"
+            f" fails when the grader runs the notebook from the top. {_WAIT}\n{fault}"
+        )
+    return ""
+
+
+def held_for_its_check(problem: str) -> str:
+    return (
+        "The saved notebook shows that this answer passed its check, but the same check fails"
+        f" when the grader runs the notebook from the top. {_WAIT}\n{problem}"
+    )
+
+
+def _last_run(fault: Fault, cells: Sequence[Cell]) -> str:
+    return cells[fault.during].last_run if fault.during < len(cells) else "unknown"
+
+
+class OwnChecks:
+    """The student's own checks of some answers, made again here."""
+
+    def __init__(self, steps: Mapping[str, Sequence[public.Step]]) -> None:
+        """`steps` holds what was published, by question."""
+        self._steps = steps
+        self.problems = {step["name"]: "" for each in steps.values() for step in each}
+        """By variable, for those that have not passed at any check."""
+
+    def check(self, name: str, work: ConfinedWork) -> None:
+        for step in self._steps.get(name, ()):
+            if step["name"] in self.problems:
+                if problem := public.check_step(step, work):
+                    self.problems[step["name"]] = problem
+                else:
+                    del self.problems[step["name"]]
+
+    def finish(self, work: ConfinedWork) -> None:
+        for name in self._steps:
+            self.check(name, work)

@@ -1,0 +1,48 @@
+"""What a saved notebook says about how it ran for the student."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from autograder.notebook.cells import Cell, LastRun
+
+_SHOWN_CHARACTERS = 20_000
+# The first wording is stock Otter's, which older handouts use.
+_PASSED = re.compile(r"(?m)^(\w+)(?: results: All test cases passed|: right|: not judged yet)")
+
+
+def last_runs(saved: Sequence[tuple[Any, Any, Any]]) -> list[LastRun]:
+    """From each cell's execution count, outputs and metadata."""
+    runs = [_last_run(*cell) for cell in saved]
+    # Saved while a cell hangs, a notebook has no count from that cell on.
+    ran = [index for index, run in enumerate(runs) if run != "unknown"]
+    return ["unfinished" if ran and index > ran[-1] else run for index, run in enumerate(runs)]
+
+
+def _last_run(count: Any, outputs: Any, metadata: Any) -> LastRun:
+    for output in outputs if isinstance(outputs, list) else ():
+        match output:
+            case {"ename": "KeyboardInterrupt"}:
+                return "unfinished"
+            case {"output_type": "error" | "pyerr"}:
+                return "failed"
+    match metadata:
+        # Colab drops the counts of an earlier visit, and keeps this and the outputs.
+        case {"executionInfo": {"status": "ok"}}:
+            return "clean"
+    return "clean" if count or (outputs and isinstance(outputs, list)) else "unknown"
+
+
+def shown(outputs: Any) -> str:
+    """The plain text among a cell's outputs."""
+    texts = []
+    for output in outputs if isinstance(outputs, list) else ():
+        match output:
+            case {"data": {"text/plain": text}} | {"text": text}:
+                texts.append("".join(map(str, text)) if isinstance(text, list) else str(text))
+    return "\n".join(texts)[-_SHOWN_CHARACTERS:].encode(errors="replace").decode()
+
+
+def passed_checks(cells: Iterable[Cell]) -> set[str]:
+    """The questions whose check is saved as passing."""
+    return {name for cell in cells for name in _PASSED.findall(cell.shown)}
