@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from autograder.cli.options import CourseDir, Name
+from autograder.cli.options import As, CourseDir, Name
 from autograder.errors import LinmodError
 
 if TYPE_CHECKING:
@@ -24,7 +24,9 @@ Question = Annotated[str, typer.Option(help="One question, rather than the whole
 
 
 @contextmanager
-def _changing(course: Path, name: str, student: str | None) -> Iterator[tuple[Gradebook, str]]:
+def _changing(
+    course: Path, author: str | None, name: str, student: str | None
+) -> Iterator[tuple[Gradebook, str]]:
     """One transaction, and then a line on what changed. It may come before the first download."""
     from rich.console import Console
 
@@ -34,7 +36,8 @@ def _changing(course: Path, name: str, student: str | None) -> Iterator[tuple[Gr
     from autograder.output.terminal import plain
 
     # Without course.toml or a gradebook, this is more likely the wrong folder than a new course.
-    with open_gradebook(course, create=(course / SETTINGS).exists()) as book, book.transaction():
+    create = (course / SETTINGS).exists()
+    with open_gradebook(course, create=create, author=author) as book, book.transaction():
         if name not in book.assignments():
             from autograder.course.homework import load_homework
             from autograder.grading.whole_class import register
@@ -61,6 +64,7 @@ def extend(
     student: Student,
     days: Annotated[int | None, typer.Option(min=0, max=9999, help="0 takes it back.")] = None,
     until: Annotated[str | None, typer.Option(help='Like "2026-10-07 17:00", or a date.')] = None,
+    author: As = None,
     course: CourseDir = Path(),
 ) -> None:
     """Give one student more time."""
@@ -68,7 +72,7 @@ def extend(
 
     if (days is None) == (until is None):
         raise LinmodError("give either --days or --until")
-    with _changing(course, name, student) as (book, id):
+    with _changing(course, author, name, student) as (book, id):
         try:
             by = book.course.moment(until) if days is None else days
         except ValueError as error:
@@ -81,21 +85,24 @@ def late(
     name: Name,
     student: Student,
     days: Annotated[int, typer.Option(min=0, max=9999, help="Before any extension.")],
+    author: As = None,
     course: CourseDir = Path(),
 ) -> None:
     """Say how many days after the due date the work came, where the download does not."""
     from autograder.gradebook.adjustments import set_days_late
 
-    with _changing(course, name, student) as (book, id):
+    with _changing(course, author, name, student) as (book, id):
         set_days_late(book, name, id, days)
 
 
 @commands.command(rich_help_panel=_PANEL)
-def excuse(name: Name, student: Student, undo: Undo = False, course: CourseDir = Path()) -> None:
+def excuse(
+    name: Name, student: Student, undo: Undo = False, author: As = None, course: CourseDir = Path()
+) -> None:
     """Excuse a student from an assignment."""
     from autograder.gradebook import adjustments
 
-    with _changing(course, name, student) as (book, id):
+    with _changing(course, author, name, student) as (book, id):
         adjustments.excuse(book, name, id, excused=not undo)
 
 
@@ -106,7 +113,9 @@ def override(
     points: Annotated[float | None, typer.Argument(show_default=False)] = None,
     reason: Annotated[str, typer.Option(help="Required. It is kept in the history.")] = "",
     question: Question = "",
+    bonus: Annotated[bool, typer.Option("--bonus", help="Allow more than the maximum.")] = False,
     undo: Undo = False,
+    author: As = None,
     course: CourseDir = Path(),
 ) -> None:
     """Set a question's points, or the final grade, by hand. A regrade leaves it in place."""
@@ -114,8 +123,10 @@ def override(
 
     if undo != (points is None):
         raise LinmodError("give either the points or --undo")
-    with _changing(course, name, student) as (book, id):
-        save_override(book, name, id, question, points, reason, revision=None)
+    with _changing(course, author, name, student) as (book, id):
+        save_override(
+            book, name, id, question, points, reason, revision=None, bonus=bonus, confirm=True
+        )
 
 
 @commands.command(rich_help_panel=_PANEL)
@@ -124,21 +135,24 @@ def comment(
     student: Student,
     text: Annotated[str, typer.Argument(help='For their feedback page. "" removes it.')],
     question: Question = "",
+    author: As = None,
     course: CourseDir = Path(),
 ) -> None:
     """Write to a student about a question or the whole assignment."""
     from autograder.gradebook import save_comment
 
-    with _changing(course, name, student) as (book, id):
+    with _changing(course, author, name, student) as (book, id):
         save_comment(book, name, id, question, text, revision=None)
 
 
 @commands.command(rich_help_panel=_PANEL)
-def drop(name: Name, question: str, undo: Undo = False, course: CourseDir = Path()) -> None:
+def drop(
+    name: Name, question: str, undo: Undo = False, author: As = None, course: CourseDir = Path()
+) -> None:
     """Take a question out of everyone's total and out of the maximum."""
     from autograder.gradebook.adjustments import drop_question
 
-    with _changing(course, name, None) as (book, _):
+    with _changing(course, author, name, None) as (book, _):
         drop_question(book, name, question, dropped=not undo)
 
 
@@ -147,13 +161,14 @@ def identify(
     name: Name,
     student: Annotated[str, typer.Argument(help="The id that the work is filed under.")],
     really: Annotated[str, typer.Argument(help="The id of the student whose work it is.")],
+    author: As = None,
     course: CourseDir = Path(),
 ) -> None:
     """Say whose a submission is. It becomes the attempt that counts for them."""
     from autograder.gradebook import adjustments
     from autograder.gradebook.students import enrol
 
-    with _changing(course, name, student) as (book, id):
+    with _changing(course, author, name, student) as (book, id):
         adjustments.identify(book, name, id, enrol(book, name, really, new=True))
 
 
@@ -162,12 +177,13 @@ def choose(
     name: Name,
     student: Student,
     attempt: Annotated[int, typer.Argument(help="Its number in `linmod history`.")],
+    author: As = None,
     course: CourseDir = Path(),
 ) -> None:
-    """Count another of a student's attempts than the latest."""
+    """Say which of a student's attempts counts, or accept a draft."""
     from autograder.gradebook.adjustments import choose_attempt
 
-    with _changing(course, name, student) as (book, id):
+    with _changing(course, author, name, student) as (book, id):
         choose_attempt(book, name, id, attempt)
 
 

@@ -1,35 +1,49 @@
 """`linmod export`."""
 
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated
 
 import typer
 
-from autograder.cli.options import CourseDir, Name
+from autograder.cli.options import CourseDir
+from autograder.errors import LinmodError
+from autograder.lms import Destination
 
 commands = typer.Typer()
 
 
 @commands.command()
 def export(
-    name: Name,
     out: Annotated[Path, typer.Option(dir_okay=False, help="The file to write.")],
-    to: Annotated[Literal["csv", "canvas", "moodle"], typer.Option(help="Its format.")] = "csv",
+    name: Annotated[
+        str | None, typer.Argument(help="The assignment, as `linmod list` names it.")
+    ] = None,
+    whole_term: Annotated[
+        bool, typer.Option("--all", help="The term: a column for each assignment.")
+    ] = False,
+    to: Annotated[Destination, typer.Option(help="Its format.")] = "csv",
     template: Annotated[
         Path | None, typer.Option(help="Your download of the gradebook or grading worksheet.")
     ] = None,
     column: Annotated[
-        str | None, typer.Option(help="The assignment's title or id in Canvas. It is remembered.")
+        str | None, typer.Option(help="The assignment's title or id in the LMS. It is remembered.")
     ] = None,
     course: CourseDir = Path(),
 ) -> None:
     """Write grades for upload. A grade that is not final is left out, and the student is named."""
     from rich.console import Console
 
-    from autograder.output.export import export_grades
+    from autograder.output.export import export_grades, export_term
     from autograder.output.terminal import plain, print_concerns, print_groups
 
-    done = export_grades(course, name, to, out, template=template, column=column)
+    if whole_term == bool(name):
+        raise LinmodError("give either an assignment's name or --all")
+    if name:
+        done = export_grades(course, name, to, out, template=template, column=column)
+    elif to != "csv" or template or column:
+        raise LinmodError("--all goes with --to csv. An LMS takes one assignment at a time.")
+    else:
+        done = export_term(course, out)
     console = Console(highlight=False)
     summary = f"Wrote {done.written} grade{'s' * (done.written != 1)} to {out}"
     summary += f", under {done.where}." if done.where else "."

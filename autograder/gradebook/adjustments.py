@@ -8,8 +8,8 @@ from datetime import datetime
 from autograder.course.settings import SETTINGS
 from autograder.errors import LinmodError
 from autograder.gradebook.attempts import list_attempts
+from autograder.gradebook.counting import as_uploaded, newest, recount
 from autograder.gradebook.decisions import Matter, decide
-from autograder.gradebook.lateness import as_uploaded
 from autograder.gradebook.store import Gradebook
 
 
@@ -48,11 +48,10 @@ def choose_attempt(book: Gradebook, assignment: str, student: str, number: int) 
         tries = list_attempts(book, assignment, student)
         if not 1 <= number <= len(tries):
             raise LinmodError(f"{student} has no attempt {number}: there are {len(tries)}")
-        chosen = tries[number - 1]
         matter = Matter(assignment, "choice", student)
-        change = f"attempt {number} chosen"
-        decide(book, matter, change, chosen=chosen.digest, chosen_over=tries[-1].digest)
-        book.update("students", {"attempt": chosen.id}, {"assignment": assignment, "id": student})
+        digests = {"chosen": tries[number - 1].digest, "chosen_over": newest(tries).digest}
+        decide(book, matter, f"attempt {number} chosen", None, **digests)
+        recount(book, assignment, student)
 
 
 def drop_question(book: Gradebook, assignment: str, question: str, *, dropped: bool = True) -> None:
@@ -74,6 +73,7 @@ def identify(book: Gradebook, assignment: str, student: str, really: str) -> Non
     if student == really or not really.strip():
         raise LinmodError(f"{student} needs another id than that")
     with book.transaction():
+        theirs = _counted(book, assignment, student)
         where, names = "WHERE assignment = ? AND", (really, assignment, student)
         book.run(
             "INSERT INTO students (assignment, id, source, name, attempt, excused, extra_days, "
@@ -88,6 +88,10 @@ def identify(book: Gradebook, assignment: str, student: str, really: str) -> Non
         for table in ("attempts", "identities", "history", "marks", "dismissals", "decisions"):
             book.run(f"UPDATE OR REPLACE {table} SET student = ? {where} student = ?", *names)
         book.log(assignment, f"took over the work filed under {student}", really)
+        recount(book, assignment, really)
+        if theirs and theirs != _counted(book, assignment, really):
+            ids = [attempt.id for attempt in list_attempts(book, assignment, really)]
+            choose_attempt(book, assignment, really, ids.index(theirs) + 1)
 
 
 def _counted(book: Gradebook, assignment: str, student: str) -> int | None:

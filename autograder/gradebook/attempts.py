@@ -1,5 +1,6 @@
 """Reading what students handed in: attempts, their files and their written answers."""
 
+from collections import defaultdict
 from datetime import datetime
 
 import msgspec
@@ -8,7 +9,6 @@ from autograder.gradebook.store import Gradebook
 from autograder.notebook.cells import Cell
 from autograder.notebook.reading import read_cells
 from autograder.submissions.archives import unpack
-from autograder.submissions.roster import Source
 
 
 class Attempt(msgspec.Struct, frozen=True):
@@ -16,11 +16,17 @@ class Attempt(msgspec.Struct, frozen=True):
     student: str
     digest: str
     """Of the files. With the student, it names the attempt in every copy of the gradebook."""
-    source: Source
+    source: str
     upload_order: float
+    listed: float
+    first_listed: float
+    unsure: bool
+    set_aside: bool
+    received: str
+    """These say which attempt is the newest: see schema.sql and `counting.newest`."""
     origin: str
     lms_name: str
-    """Canvas's name for the first file, or Moodle's for the folder; else empty."""
+    """The LMS's name for the file or folder by which feedback goes back; else empty."""
     flagged_late: bool
     submitted: datetime | None
     days_late: int | None
@@ -62,6 +68,16 @@ def list_attempts(book: Gradebook, assignment: str, student: str | None = None) 
         f"WHERE assignment = ? {whose} ORDER BY id",
         *(assignment, *([] if student is None else [student])),
     )
+
+
+def attempts_by_student(
+    book: Gradebook, assignment: str, student: str | None = None
+) -> dict[str, list[Attempt]]:
+    """Anyone who has none is given an empty list."""
+    found = defaultdict(list)
+    for attempt in list_attempts(book, assignment, student):
+        found[attempt.student].append(attempt)
+    return found
 
 
 def attempt_files(book: Gradebook, attempt: int) -> dict[str, bytes]:

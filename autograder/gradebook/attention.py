@@ -10,8 +10,11 @@ from autograder.gradebook.decisions import Matter, decide
 from autograder.gradebook.rosters import load_roster
 from autograder.gradebook.standing import HoldKind, Standing
 from autograder.gradebook.store import Gradebook, short_hash
+from autograder.gradebook.worksheets import was_downloaded_long_before
+from autograder.lms.roster import Roster
+from autograder.lms.systems import system_of
 from autograder.selfcheck.personal import normalise_id
-from autograder.submissions.roster import Person, Roster
+from autograder.submissions.person import LOOSE, Person
 
 Kind = (
     HoldKind
@@ -102,7 +105,8 @@ def _remarks(
     book: Gradebook, assignment: str, roster: Roster, standing: Standing
 ) -> Iterator[tuple[Kind, str]]:
     attempt, result = standing.attempt, standing.result
-    if attempt and roster.people and not standing.people:
+    held = any(hold.kind == "identity" for hold in standing.holds)
+    if attempt and roster.people and not (standing.people or held):
         yield "unmatched", "matches nobody on the roster (see `linmod identify`)"
     if not (attempt and result) or standing.entry.override is not None:
         return
@@ -115,13 +119,16 @@ def _remarks(
     for package in result.missing_packages:
         yield "package", f"imports {package}, which the grader lacks: install it and grade again"
     if standing.days_late is None and not book.course.late.penalises:
-        yield "late", "flagged late; course.toml sets no penalty"
-    dated = attempt.submitted or attempt.days_late is not None
-    dated = dated or any(person.submitted_text for person in standing.people)
-    # Canvas gives no time either, but it does flag the late ones.
-    if assignment in book.course.due and not dated and standing.sender.source != "canvas":
+        yield "late", "may be late; course.toml sets no penalty"
+    if standing.days_late and was_downloaded_long_before(attempt):
+        yield "late", "the worksheet's time is well after the download: there may be newer work"
+    system = system_of(standing.source)
+    dated = attempt.submitted or attempt.days_late is not None or standing.days_late != 0
+    dated = dated or any(person.timed or person.submitted_text for person in standing.people)
+    mended = attempt.source != standing.source and not system.times_in_class_list
+    if assignment in book.course.due and not (dated or mended or system.flags_late):
         mend = "`linmod late` gives the days"
-        if attempt.source == "moodle":
+        if system.times_in_class_list:
             mend = "the grading worksheet, as --roster or --template, gives the times"
         yield "undated", f"no time of submission, so taken as on time: {mend}"
 
@@ -164,7 +171,7 @@ def _changed_ids(book: Gradebook, assignment: str) -> Iterator[Concern]:
     """Two students' emailed files may have been saved, in turn, under one name."""
     claims: dict[str, set[str]] = defaultdict(set)
     for attempt in list_attempts(book, assignment):
-        if attempt.source == "file" and attempt.claimed_id:
+        if attempt.source == LOOSE and attempt.claimed_id:
             claims[attempt.student].add(attempt.claimed_id)
     for student, ids in claims.items():
         if len(ids) > 1:

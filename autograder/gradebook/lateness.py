@@ -1,39 +1,69 @@
 """How late an attempt is. It is worked out afresh each time, so no penalty is ever stored."""
 
-from collections.abc import Iterable
-from datetime import timedelta
+from collections.abc import Sequence
+from datetime import datetime, timedelta
 
 from autograder.course.settings import Course
 from autograder.gradebook.attempts import Attempt
+from autograder.gradebook.counting import as_uploaded
 from autograder.gradebook.students import Student
+from autograder.gradebook.worksheets import predates, worksheet_row
+
+_DAY = timedelta(days=1)
+_NEARLY = timedelta(hours=1)
 
 
-def as_uploaded(current: Attempt, attempts: Iterable[Attempt]) -> Attempt:
-    """The attempt whose lateness and LMS name count: a TA's mended copy keeps the upload's."""
-    uploads = [attempt for attempt in attempts if attempt.source != "file"]
-    if current.source != "file" or not uploads:
-        return current
-    return max(uploads, key=lambda attempt: (attempt.upload_order, attempt.id))
+def days_late(
+    course: Course, assignment: str, student: Student, attempts: Sequence[Attempt]
+) -> int | None:
+    """Of the attempt that counts, after any extension and before any slip days.
 
-
-def days_late(course: Course, assignment: str, student: Student, attempt: Attempt) -> int | None:
-    """After any extension. None if there is a sign that it was late, but not by how much."""
-    due = course.due.get(assignment)
-    extra = timedelta(days=student.extra_days)
-    submitted = attempt.submitted
-    if attempt.days_late is not None:
-        supplied = timedelta(days=attempt.days_late)
-        if not due or not supplied:
-            return course.late.days(supplied - extra)
-        # Counted from the due date of that time, so that moving the date forgives them.
-        submitted = (attempt.days_late_from or due).astimezone(due.tzinfo) + supplied
-    elif due and not submitted and student.people and attempt.source == "moodle":
-        person = student.people[0]
-        if person.submitted_text and not person.submitted:
-            return None
-        submitted = person.submitted and person.submitted.replace(tzinfo=due.tzinfo)
-    if not (due and submitted):
+    None if there is a sign that it was late, but not by how much.
+    """
+    current = next((attempt for attempt in attempts if attempt.id == student.attempt), None)
+    if not current:
+        return 0
+    attempt = as_uploaded(current, attempts)
+    if not (due := course.due.get(assignment)):
+        if attempt.days_late is not None:
+            return max(0, attempt.days_late - student.extra_days)
         return None if attempt.flagged_late else 0
-    # Within one zone Python subtracts clock times, so a day stays a day when the clocks change.
-    deadline = max(due + extra, (student.due or due).astimezone(due.tzinfo))
-    return course.late.days(submitted.astimezone(due.tzinfo) - deadline)
+
+    def local(time: datetime) -> datetime:
+        # Within one zone Python subtracts clock times, so a day stays a day when the clocks change.
+        return time.astimezone(due.tzinfo) if time.tzinfo else time.replace(tzinfo=due.tzinfo)
+
+    own = [student.due, *(person.due for person in student.people)]
+    deadline = max([due + student.extra_days * _DAY, *map(local, filter(None, own))])
+    if attempt.days_late is not None:
+        moved = deadline - local(attempt.days_late_from or due)
+        return attempt.days_late and max(0, attempt.days_late - _whole_days(moved))
+    if attempt.submitted:
+        days = course.late.days(local(attempt.submitted) - deadline)
+        unread = any(person.due_text and not person.due for person in student.people)
+        return None if days and unread else days
+    row = worksheet_row(student)
+    if not (row and row.source == attempt.source and (row.timed or row.submitted_text)):
+        return None if attempt.flagged_late else 0
+    bounds = _no_later_than(attempt, attempts, row.submitted, draft=row.draft)
+    return 0 if any(not course.late.days(local(time) - deadline) for time in bounds) else None
+
+
+def _whole_days(moved: timedelta) -> int:
+    """A TA's count has no time of day, so a deadline that moves by hours changes nothing."""
+    days = (abs(moved) + _NEARLY) // _DAY
+    return days if moved > timedelta() else -days
+
+
+def _no_later_than(
+    attempt: Attempt, attempts: Sequence[Attempt], latest: datetime | None, *, draft: bool
+) -> list[datetime]:
+    """For an attempt that no worksheet has dated, the times that are known to follow it."""
+    later = [a for a in attempts if a.source == attempt.source and a.listed > attempt.listed]
+    bounds = [other.submitted for other in later if other.submitted and not other.unsure]
+    superseded = latest and predates(attempt, latest)
+    if later or superseded:
+        bounds.append(datetime.fromtimestamp(attempt.listed))
+    if latest and (superseded or (draft and len(attempts) == 1)):
+        bounds.append(latest)
+    return bounds

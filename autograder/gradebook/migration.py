@@ -6,10 +6,13 @@ from importlib.resources import files
 
 import msgspec
 
+from autograder.gradebook.attempts import attempts_by_student
+from autograder.gradebook.counting import as_uploaded, newest
 from autograder.gradebook.decisions import KINDS, Matter, record, show
 from autograder.gradebook.judged import Judged, judged
 from autograder.gradebook.rubric import item_id, seed_id, seed_item
 from autograder.gradebook.store import Gradebook, short_hash, to_json
+from autograder.gradebook.students import students
 
 FORMAT_VERSION = 2
 
@@ -34,9 +37,12 @@ def upgrade(book: Gradebook) -> None:
         version = book.value("PRAGMA user_version")
         if version == FORMAT_VERSION:  # Another command got here first.
             return
+        if version == 1:
+            book.run("ALTER TABLE assignments RENAME COLUMN canvas_column TO lms_column")
         _rebuild_tables(book)
         if version == 1:
             _date_attempts(book)
+            _carry_counting(book)
             for assignment, question, seed in book.run(
                 "SELECT assignment, name, rubric_seed FROM questions"
             ).fetchall():
@@ -78,6 +84,27 @@ def _date_attempts(book: Gradebook) -> None:
     ids = book.run("SELECT id FROM attempts ORDER BY id").fetchall()
     for (id,), (at,) in zip(ids, times, strict=False):
         book.update("attempts", {"received": at}, {"id": id})
+
+
+def _carry_counting(book: Gradebook) -> None:
+    """The attempt that counted still counts, and has the time that the worksheet gave it."""
+    book.run(
+        "UPDATE attempts SET listed = upload_order, first_listed = upload_order, upload_order = 0 "
+        "WHERE source IN ('moodle', 'file')"
+    )
+    for assignment in book.assignments():
+        attempts = attempts_by_student(book, assignment)
+        for student in students(book, assignment):
+            theirs = attempts[student.id]
+            if not (counted := next((a for a in theirs if a.id == student.attempt), None)):
+                continue
+            if counted != (last := newest(theirs)):
+                choice = {"chosen": counted.digest, "chosen_over": last.digest}
+                book.update("students", choice, {"assignment": assignment, "id": student.id})
+            upload = as_uploaded(counted, theirs)
+            time = student.people[0].submitted if student.people else None
+            if time and upload.source == "moodle":
+                book.update("attempts", {"submitted": time.isoformat()}, {"id": upload.id})
 
 
 def _carry_rubric(book: Gradebook, assignment: str, question: str, seed: str) -> None:
@@ -158,8 +185,6 @@ def _carry_decisions(book: Gradebook) -> None:
             matter = Matter(row["assignment"], name, **fields)
             steps = changes.get(matter._replace(subject=""), [])
             values = {column: row[column] for column in columns}
-            if name == "choice" and steps:
-                values = _choice(book, matter, steps[-1][0])
             if name == "days_late" and row["days_late"] is None:
                 continue
             if name == "mark" and all(change.startswith("unmarked") for _, change in steps):
@@ -169,18 +194,6 @@ def _carry_decisions(book: Gradebook) -> None:
                 work = judged(book, matter.assignment, matter.student, matter.question)
             if steps or any(values.values()):
                 _record_last(book, matter, steps, values, work, [])
-
-
-def _choice(book: Gradebook, matter: Matter, at: str) -> dict[str, object]:
-    """What a choice made at this time still comes to."""
-    rows = book.run(
-        "SELECT a.digest, a.id = s.attempt, received FROM attempts a JOIN students s "
-        "ON (s.assignment, s.id) = (a.assignment, student) WHERE s.assignment = ? AND s.id = ? "
-        "ORDER BY received, a.id",
-        *(matter.assignment, matter.student),
-    ).fetchall()
-    chosen = [digest for digest, counts, received in rows if counts and received <= at]
-    return {"chosen": "".join(chosen), "chosen_over": rows[-1][0] if chosen else ""}
 
 
 def _record_last(

@@ -1,23 +1,27 @@
 """The roster that the TA last gave, kept so that every command knows the same people."""
 
+from datetime import datetime
+
 import msgspec
+from msgspec.structs import replace
 
 from autograder.gradebook.store import Gradebook
-from autograder.submissions.roster import Person, Roster
+from autograder.lms.roster import Roster
+from autograder.lms.systems import system_of
+from autograder.submissions.person import Person
 
 
 def save_roster(book: Gradebook, assignment: str, roster: Roster) -> None:
-    """Replace the course's roster, or add a Moodle worksheet's rows to this assignment's.
+    """Replace the course's roster, or add a worksheet's rows to this assignment's.
 
-    A worksheet is often of one group only, and its times of submission must not be forgotten.
+    A worksheet is often of one group only, and may be older than the one given before.
     """
-    scope = assignment if roster.people[0].source == "moodle" else ""
+    scope = assignment if system_of(roster.source).ids == "assignment" else ""
     with book.transaction():
         before = _people(book, scope)
         merged = {person.id: person for person in before if scope}
         for person in roster.people:
-            if not _is_outdated(person, merged.get(person.id)):
-                merged[person.id] = person
+            merged[person.id] = _combined(merged.get(person.id, person), person)
         people = list(merged.values())
         if people != before:
             encoded = msgspec.json.encode(people).decode()
@@ -25,25 +29,33 @@ def save_roster(book: Gradebook, assignment: str, roster: Roster) -> None:
             book.log(assignment, f"roster of {len(people)} people saved")
 
 
+def course_roster(book: Gradebook) -> Roster:
+    return Roster(_people(book, ""))
+
+
 def load_roster(book: Gradebook, assignment: str) -> Roster:
     """Empty if there is none that can name this assignment's students."""
-    course = Roster(_people(book, ""))
+    course = course_roster(book)
     if worksheet := _people(book, assignment):
         return Roster(
-            msgspec.structs.replace(person, aliases=(*person.aliases, same.id, *same.aliases))
+            replace(person, aliases=(*person.aliases, same.id, *same.aliases))
             if (same := course.find(person))
             else person
             for person in worksheet
         )
-    sql = "SELECT 1 FROM students WHERE assignment = ? AND source = 'moodle'"
-    return Roster() if book.value(sql, assignment) else course
+    sources = book.run("SELECT DISTINCT source FROM students WHERE assignment = ?", assignment)
+    numbered = any(system_of(source).ids == "assignment" for (source,) in sources)
+    return Roster() if numbered else course
 
 
-def _is_outdated(row: Person, known: Person | None) -> bool:
-    """An older worksheet must not make late work look punctual."""
-    if not (known and known.submitted):
-        return False
-    return row.submitted < known.submitted if row.submitted else not row.submitted_text
+def _combined(known: Person, row: Person) -> Person:
+    """An older worksheet must neither hide a later submission nor take back an extension."""
+    if known.submitted and row.submitted:
+        outdated = row.submitted < known.submitted
+    else:
+        outdated = bool(known.submitted_text and not row.submitted_text)
+    due = max(row, known, key=lambda person: (person.due or datetime.min, bool(person.due_text)))
+    return replace(known if outdated else row, due=due.due, due_text=due.due_text)
 
 
 def _people(book: Gradebook, scope: str) -> list[Person]:

@@ -4,7 +4,7 @@
 CREATE TABLE assignments (
     name TEXT PRIMARY KEY,
     fingerprint TEXT NOT NULL,          -- of the checks in the latest run
-    canvas_column TEXT NOT NULL DEFAULT ''
+    lms_column TEXT NOT NULL DEFAULT ''  -- the id of the column that it was last exported to
 );
 
 -- Each version of the handout that the stored release holds.
@@ -67,7 +67,11 @@ CREATE TABLE attempts (
     student TEXT NOT NULL,
     digest TEXT NOT NULL,
     source TEXT NOT NULL,
-    upload_order REAL NOT NULL,
+    upload_order REAL NOT NULL,         -- the LMS's own ranking, larger for a later upload
+    listed REAL NOT NULL DEFAULT 0,     -- the time of the last download that held it
+    first_listed REAL NOT NULL DEFAULT 0, -- and of the first
+    unsure INTEGER NOT NULL DEFAULT 0,  -- those may be times of unpacking
+    set_aside INTEGER NOT NULL DEFAULT 0, -- it counts only if it is chosen, or there is no other
     received TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%f+00:00')),
     origin TEXT NOT NULL,
     lms_name TEXT NOT NULL,
@@ -157,7 +161,7 @@ CREATE INDEX live_decisions ON decisions (assignment, student, question, kind, s
 CREATE INDEX disputed_decisions ON decisions (assignment) WHERE disputed;
 
 CREATE TABLE rosters (
-    assignment TEXT PRIMARY KEY,        -- '' for the course's; a Moodle worksheet is one assignment's
+    assignment TEXT PRIMARY KEY,        -- '' for the course's; a worksheet is one assignment's
     people TEXT NOT NULL
 );
 

@@ -1,22 +1,26 @@
 """A student's standing: the one place where results, marks and policy become a grade."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from typing import Literal, NamedTuple
 
 import msgspec
 
-from autograder.gradebook.attempts import Attempt, list_attempts
+from autograder.gradebook import doubts
+from autograder.gradebook.attempts import Attempt, attempts_by_student, list_attempts
+from autograder.gradebook.counting import as_uploaded
 from autograder.gradebook.disputes import Dispute, disputes
 from autograder.gradebook.judged import Judged, basis
-from autograder.gradebook.lateness import as_uploaded, days_late
+from autograder.gradebook.lateness import days_late
 from autograder.gradebook.marks import TOTAL, Entry, entries
 from autograder.gradebook.points import at_present_points
+from autograder.gradebook.slip_days import Slip, slip_days
 from autograder.gradebook.store import Gradebook, Question
 from autograder.gradebook.students import Student, students
 from autograder.gradebook.versions import Version, Versions
+from autograder.lms.system import Return
+from autograder.lms.systems import system_of
 from autograder.results import QuestionResult, Result, Status
-from autograder.submissions.roster import Person
+from autograder.submissions.person import Person
 
 HoldKind = Literal[
     "missing",
@@ -27,6 +31,7 @@ HoldKind = Literal[
     "stale",
     "late",
     "identity",
+    "attempt",
     "dispute",
 ]
 _NOTHING = Entry()
@@ -69,14 +74,19 @@ class Standing(msgspec.Struct, frozen=True):
     attempt: Attempt | None
     """The one that counts. None if nothing was handed in."""
     lms_name: str
-    """Canvas's name for the student's first file, or Moodle's for their folder; else empty."""
+    """The LMS's name for the file or folder by which feedback goes back; else empty."""
+    source: str
+    """The LMS that the work came from, even if a TA's mended copy of it counts."""
     result: Result | None
     """None if nothing was handed in, it was unreadable, or it is still to be graded."""
     marks: tuple[Mark, ...]
     earned: float
     """The sum of the marks that count."""
     days_late: int | None
-    """None if late by an unknown number of days."""
+    """Before any slip days. None if late by an unknown number of days."""
+    slip_days_used: int | None
+    slip_days_left: int | None
+    """After this assignment. None in a course without slip days. Either is None while unknown."""
     penalty: float
     total: float
     """`earned` less `penalty`, or the override of the total. Provisional while there are holds."""
@@ -85,6 +95,11 @@ class Standing(msgspec.Struct, frozen=True):
     """The `comment`, `override`, `reason` and `revision` of the whole assignment."""
     excused: bool
     holds: tuple[Hold, ...]
+
+    @property
+    def returns(self) -> Return | None:
+        """How the LMS takes their feedback back. None if it cannot."""
+        return system_of(self.source).returns(self.lms_name)
 
 
 class Written(NamedTuple):
@@ -110,9 +125,8 @@ def standings(book: Gradebook, assignment: str, student: str | None = None) -> l
         disputed = disputes(book, assignment, student)
         shares = _item_shares(book, assignment)
         entered = entries(book, assignment, student)
-        handed_in: dict[str, list[Attempt]] = defaultdict(list)
-        for attempt in list_attempts(book, assignment, student):
-            handed_in[attempt.student].append(attempt)
+        handed_in = attempts_by_student(book, assignment, student)
+        policy, slips = book.course.late, slip_days(book, assignment)
         found = []
         for who in students(book, assignment):
             if student not in (None, who.id):
@@ -123,11 +137,13 @@ def standings(book: Gradebook, assignment: str, student: str | None = None) -> l
             result = _result(book, who, asked)
             marks = tuple(_marks(book, asked, shares, entered, who, current, result))
             upload = current and as_uploaded(current, handed_in[who.id])
-            days = days_late(book.course, assignment, who, upload) if upload else 0
+            days = days_late(book.course, assignment, who, handed_in[who.id])
+            slip = slips.get(who.id, Slip())
             whole = entered.get((who.id, TOTAL), _NOTHING)
             most = round(sum(mark.max_score for mark in marks if not mark.dropped), 6)
             earned = round(sum(mark.score for mark in marks if not mark.dropped), 6)
-            penalty = round(min(earned, most * book.course.late.share_lost(days or 0)), 6)
+            lost = policy.share_lost((days or 0) - (slip.used or 0))
+            penalty = round(min(earned, most * lost), 6)
             standing = Standing(
                 student=who.id,
                 name=who.people[0].name if len(who.people) == 1 else who.name,
@@ -136,10 +152,13 @@ def standings(book: Gradebook, assignment: str, student: str | None = None) -> l
                 is_group=who.is_group,
                 attempt=current,
                 lms_name=upload.lms_name if upload else "",
+                source=upload.source if upload else who.source,
                 result=result,
                 marks=marks,
                 earned=earned,
                 days_late=days,
+                slip_days_used=slip.used,
+                slip_days_left=slip.left,
                 penalty=penalty if whole.override is None else 0.0,
                 total=round(earned - penalty, 6) if whole.override is None else whole.override,
                 max_score=most,
@@ -147,7 +166,15 @@ def standings(book: Gradebook, assignment: str, student: str | None = None) -> l
                 excused=who.excused,
                 holds=(),
             )
-            holds = (*_disputed(standing, disputed), *_holds(book, standing, who.rivals, version))
+            asked_of_staff = list(doubts.whose(who))
+            if upload and not who.excused and whole.override is None:
+                asked_of_staff += doubts.which_attempt(who, handed_in[who.id])
+                asked_of_staff += doubts.how_late(policy, upload, days, slip)
+            holds = (
+                *_disputed(standing, disputed),
+                *_holds(standing, version),
+                *(Hold(*doubt) for doubt in asked_of_staff),
+            )
             found.append(msgspec.structs.replace(standing, holds=holds))
         return found
 
@@ -273,13 +300,8 @@ def _disputed(standing: Standing, found: list[Dispute]) -> Iterator[Hold]:
         yield Hold("dispute", f"{dispute.summary} (choose in `linmod review`)")
 
 
-def _holds(
-    book: Gradebook, standing: Standing, rivals: tuple[str, ...], version: Version
-) -> Iterator[Hold]:
+def _holds(standing: Standing, version: Version) -> Iterator[Hold]:
     attempt, result = standing.attempt, standing.result
-    if rivals:
-        message = f"the roster makes this the same person as {', '.join(rivals)}"
-        yield Hold("identity", f"{message} (see `linmod identify`)")
     if standing.excused:
         return
     if standing.entry.override is not None:
@@ -301,5 +323,3 @@ def _holds(
             yield Hold("stale", f"{', '.join(names)} changed after being marked")
         if names := [mark.name for mark in marks if mark.status == "unmarked" and not mark.stale]:
             yield Hold("unmarked", f"waits for a TA to mark {', '.join(names)}")
-        if standing.days_late is None and book.course.late.penalises:
-            yield Hold("late", "the days late are unknown (give them with `linmod late`)")

@@ -8,17 +8,24 @@ import msgspec
 from autograder.errors import LinmodError
 from autograder.gradebook.rosters import load_roster
 from autograder.gradebook.store import Gradebook
-from autograder.submissions.roster import Person, Roster, Source
+from autograder.lms.roster import Roster
+from autograder.lms.systems import system_of
+from autograder.submissions.person import LOOSE, Person
 
 _APART = " (roster)"
 
 
 class Student(msgspec.Struct):
     id: str
-    source: Source
+    source: str
     name: str = ""
     email: str = ""
     attempt: int | None = None
+    typed_id: str = ""
+    """The id in that attempt's notebook."""
+    chosen: str = ""
+    chosen_over: str = ""
+    """The digests of an attempt that staff chose, and of the newest at that time."""
     excused: bool = False
     extra_days: int = 0
     due: datetime | None = None
@@ -27,22 +34,33 @@ class Student(msgspec.Struct):
     is_group: bool = False
     rivals: tuple[str, ...] = ()
     """Other students in the gradebook that stand for one of the same people."""
+    in_doubt: bool = False
+    """Their download has no id to match by, and the roster has no sure match without one."""
 
     @property
     def sender(self) -> Person:
         id = self.id.removesuffix(_APART).removesuffix(f" ({self.source})")
-        return Person(self.source, id, self.name, (self.email,) if self.email else ())
+        typed = self.typed_id if system_of(self.source).ids == "download" else ""
+        aliases = (self.email,) if self.email else ()
+        return Person(self.source, id, self.name, aliases, typed_id=typed)
 
 
 def students(book: Gradebook, assignment: str, roster: Roster | None = None) -> list[Student]:
     """Everyone in the gradebook, and everyone on the roster who is not, in order of id."""
     roster = roster or load_roster(book, assignment)
-    found = book.select(Student, "SELECT * FROM students WHERE assignment = ?", assignment)
+    found = book.select(
+        Student,
+        "SELECT s.*, coalesce(claimed_id, '') AS typed_id FROM students s "
+        "LEFT JOIN attempts a ON a.id = attempt WHERE s.assignment = ?",
+        assignment,
+    )
     claims: dict[Person, list[Student]] = defaultdict(list)
     for student in found:
         members, own = roster.group(student.sender), roster.find(student.sender)
         student.is_group = bool(members)
         student.people = members or ((own,) if own else ())
+        unlisted = system_of(student.source).ids == "download"
+        student.in_doubt = bool(unlisted and roster.people and not student.people)
         for person in student.people:
             claims[person].append(student)
     for person, claimants in claims.items():
@@ -75,9 +93,9 @@ def find_student(book: Gradebook, assignment: str, wanted: str, *, new: bool = F
     roster = load_roster(book, assignment)
     graded = book.value("SELECT 1 FROM attempts WHERE assignment = ?", assignment)
     if not roster.people and wanted.strip() and (new or not graded):
-        return Student(wanted, "file")
+        return Student(wanted, LOOSE)
     everyone = students(book, assignment, roster)
-    person = roster.find(Person("file", wanted))
+    person = roster.find(Person(LOOSE, wanted))
     for student in everyone:
         if student.id == wanted or student.people == (person,):
             return student

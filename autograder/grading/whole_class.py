@@ -14,15 +14,14 @@ from autograder.gradebook.answers import save_answers
 from autograder.gradebook.attempts import attempt_files
 from autograder.gradebook.intake import Received, receive
 from autograder.gradebook.opening import open_gradebook
-from autograder.gradebook.rosters import save_roster
 from autograder.gradebook.rubric import seed_rubric
 from autograder.gradebook.store import Gradebook
 from autograder.grading import Job, grade_all
+from autograder.lms.classlists import read_class_list
+from autograder.lms.downloads import open_downloads
 from autograder.results import Result
 from autograder.submissions.archives import read_members
 from autograder.submissions.choice import Choice, OtherAssignment, choose_notebook
-from autograder.submissions.classlists import read_class_list
-from autograder.submissions.downloads import open_downloads
 from autograder.submissions.submission import Submission
 
 _SAMPLE = 10
@@ -31,7 +30,7 @@ _SAMPLE = 10
 @dataclass(frozen=True)
 class Run:
     received: list[Received]
-    """One for each submission in the paths."""
+    """One for each student in the paths."""
     graded: int
     """How many attempts were graded, rather than left as they were."""
     moved: dict[str, tuple[float, float | None]]
@@ -61,10 +60,8 @@ def grade_downloads(
             # A power cut may then lose the last few results, which the same command makes again.
             book.run("PRAGMA synchronous = NORMAL")
             register(book, homework)
-            if people:
-                save_roster(book, name, people)
             before = _scores(book, name)
-            received = receive(book, name, found)
+            received = receive(book, name, found, people)
             wanted = {student for student, _ in received}
             pending = [
                 attempt

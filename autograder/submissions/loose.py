@@ -13,7 +13,7 @@ from autograder.errors import LinmodError
 from autograder.notebook.reading import SUFFIXES, read_cells
 from autograder.submissions.archives import Member, is_zip, read_members
 from autograder.submissions.choice import is_for, is_public_test
-from autograder.submissions.roster import Person
+from autograder.submissions.person import LOOSE, Person
 from autograder.submissions.submission import Submission
 
 if TYPE_CHECKING:
@@ -52,7 +52,7 @@ def one_each(homework: Homework, root: str, members: Sequence[Member]) -> Iterat
         if folder in released and not any(m.path.endswith(".ipynb") for m in inside):
             continue
         if _is_one_students(homework, inside):
-            yield _submission(folder, f"{root}/{folder}", inside)
+            yield loose_folder(f"{root}/{folder}", inside)
         else:
             yield from one_each(homework, f"{root}/{folder}", inside)
     # A PDF goes with the notebook of the same name; alone, it is a submission that cannot be read.
@@ -66,9 +66,13 @@ def loose_file(root: str, file: Member) -> Submission:
     return _submission(_stem(file), f"{root}/{file.path}", [file])
 
 
+def loose_folder(path: str, members: Sequence[Member]) -> Submission:
+    return _submission(PurePosixPath(path).name, path, members)
+
+
 def _submission(id: str, origin: str, members: Sequence[Member]) -> Submission:
-    order = max((member.modified for member in members), default=0)
-    return Submission(Person("file", id), tuple(members), origin, order)
+    modified = max((member.modified for member in members), default=0)
+    return Submission(Person(LOOSE, id), tuple(members), origin, listed=modified)
 
 
 def _stem(member: Member) -> str:

@@ -6,6 +6,7 @@ import io
 import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
 from pathlib import Path
 
@@ -18,7 +19,7 @@ _TITLE_ROWS = 20
 _SEPARATORS = ",;\t|"
 _MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 
-# Moodle's worksheet holds each student's online text.
+# A worksheet may hold each student's online text.
 csv.field_size_limit(max(csv.field_size_limit(), MOST_BYTES))
 
 
@@ -44,7 +45,7 @@ class Sheet:
     encoding: str
     byte_order_mark: bytes
 
-    @property
+    @cached_property
     def body(self) -> list[Row]:
         """The rows below the header that are not empty, or the header again."""
         return [

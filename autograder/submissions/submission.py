@@ -1,10 +1,10 @@
-"""One student's work as it was found in a download."""
+"""One attempt by one student, as it was found in a download."""
 
 from dataclasses import dataclass
 from datetime import datetime
 
 from autograder.submissions.archives import Member
-from autograder.submissions.roster import Person
+from autograder.submissions.person import Person
 
 
 @dataclass(frozen=True)
@@ -13,13 +13,19 @@ class Submission:
     members: tuple[Member, ...]
     origin: str
     """Where it was found, as an absolute path that may run on into a zip."""
-    order: float
-    """Larger for a later upload from the same source."""
-    order_is_firm: bool = True
-    """False when `order` may only be the time at which the download was unpacked."""
+    order: float = 0
+    """The LMS's own ranking: larger for a later upload."""
+    listed: float = 0
+    """When it was the student's current work, by the times of the files. It breaks a tie."""
+    unsure: bool = False
+    """`listed` may only be the time at which the download was unpacked."""
     lms_name: str = ""
-    """Canvas's name for the first file, or Moodle's for the folder, to send feedback back by."""
+    """The LMS's name for the file or folder by which feedback goes back."""
     upload: str = ""
     """The LMS's id for this upload. It tells apart two uploads of the same files."""
     flagged_late: bool = False
+    """It is late, or may be, by an unknown number of days."""
     submitted: datetime | None = None
+    """Without a time zone, it is in the course's."""
+    holders: tuple["Submission", ...] = ()
+    """The zip and folders around an LMS's file, outermost first, each read as one student's."""

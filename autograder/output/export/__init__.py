@@ -1,54 +1,73 @@
-"""Grades for upload: a plain CSV, or the TA's own Canvas gradebook or Moodle worksheet."""
+"""Grades for upload: a plain CSV, or the TA's own download of the LMS's grade file."""
 
 import os
 from pathlib import Path
-from typing import Literal
 
 from autograder.errors import LinmodError
 from autograder.gradebook import concerns, open_gradebook, standings
 from autograder.gradebook.rosters import save_roster
-from autograder.output.export.plain import FIRST_HEADER, plain_csv
+from autograder.gradebook.term import term
+from autograder.gradebook.worksheets import date_attempts
+from autograder.lms import Destination
+from autograder.lms.classlists import ClassList, read_class_list, read_class_sheet
+from autograder.lms.systems import system_of
+from autograder.output.export.plain import is_plain_export, plain_csv, term_csv
 from autograder.output.export.record import Export
 from autograder.output.export.templates import fill_template
-from autograder.submissions.classlists import ClassList, read_class_list, read_class_sheet
 
-__all__ = ["Export", "export_grades"]
+__all__ = ["Export", "export_grades", "export_term"]
 
 
 def export_grades(
     directory: Path,
     name: str,
-    to: Literal["csv", "canvas", "moodle"],
+    to: Destination,
     out: Path,
     *,
     template: Path | None = None,
     column: str | None = None,
 ) -> Export:
     """Write `out`, or raise LinmodError and change nothing."""
-    if (to == "csv") != (template is None):
-        raise LinmodError(
-            "--template goes with --to canvas or --to moodle"
-            if template
-            else f"--to {to} fills in your own download: name it with --template"
-        )
-    if column and to != "canvas":
-        raise LinmodError("--column goes with --to canvas")
+    system = system_of(to)
+    if to != "csv" and not template:
+        raise LinmodError(f"--to {to} fills in your own download: name it with --template")
+    if to == "csv" and template:
+        raise LinmodError("--template goes with an LMS: say which with --to")
+    if column and (to == "csv" or system.ids == "assignment"):
+        raise LinmodError(f"--to {to} has no column to choose, so leave out --column")
     class_list = read_class_list(template) if template else None
     if class_list and class_list.source != to:
-        kind = "Canvas gradebook" if to == "canvas" else "Moodle grading worksheet"
-        raise LinmodError(f"{template} is not a {kind}")
+        raise LinmodError(f"{template} is not a {system.grade_file}")
     _check_destination(out, class_list)
-    with open_gradebook(directory) as book, book.transaction(write=bool(class_list)):
-        book.questions(name)
-        if class_list and to == "moodle":
-            save_roster(book, name, class_list.roster)  # for its groups and times of submission
-        everyone = standings(book, name)
-        if class_list:
-            export = fill_template(book, name, everyone, class_list, column)
-        else:
-            export = plain_csv(everyone)
-        export.concerns = [c for c in concerns(book, name, everyone) if not c.holds]
-        _write(out, export.data)
+    with open_gradebook(directory) as book:
+        # A read-only gradebook is opened as a copy, which may take what the template adds.
+        book.run("PRAGMA query_only = OFF")
+        with book.transaction(write=bool(class_list)):
+            book.questions(name)
+            if class_list and system.times_in_class_list:
+                save_roster(book, name, class_list.roster)
+                date_attempts(book, name, class_list.roster)
+            everyone = standings(book, name)
+            if class_list:
+                export = fill_template(book, name, everyone, class_list, column)
+            else:
+                export = plain_csv(everyone, slip_days=bool(book.course.late.slip_days))
+            export.concerns = [c for c in concerns(book, name, everyone) if not c.holds]
+            export.assignments = [name]
+            _write(out, export.data)
+    return export
+
+
+def export_term(directory: Path, out: Path) -> Export:
+    """Write a CSV with a row for each student and a column for each assignment."""
+    _check_destination(out, None)
+    with open_gradebook(directory) as book:
+        whole = term(book)
+        if not whole.assignments:
+            raise LinmodError(f"nothing has been graded in {directory.resolve()}")
+        export = term_csv(whole, slip_days=bool(book.course.late.slip_days))
+    export.assignments = whole.assignments
+    _write(out, export.data)
     return export
 
 
@@ -59,9 +78,8 @@ def _check_destination(out: Path, template: ClassList | None) -> None:
     if template and out.samefile(template.sheet.path):
         raise LinmodError(f"{out} is the template: keep it, and give --out another name")
     with out.open("rb") as file:
-        start = file.read(100)
-    ours = start.startswith(FIRST_HEADER.encode("utf-8-sig"))
-    if start and not ours and not (template and _is_like(out, template)):
+        start = file.readline(2**16)
+    if start and not is_plain_export(start) and not (template and _is_like(out, template)):
         raise LinmodError(f"{out} exists and is not an earlier export: give --out another name")
 
 

@@ -1,47 +1,98 @@
-"""A CSV with a row for each student and a column for each question."""
+"""CSV files with a row for each student: of one assignment's questions, or of the term."""
 
 import csv
 import io
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from autograder.gradebook import Mark, Standing
-from autograder.output.export.record import Export, label, points
+from autograder.gradebook.term import Term
+from autograder.output.export.record import Export, label
 
-FIRST_HEADER = "student,name,total,max_score,"
+_START = ("student", "name")
+_SLIP_DAYS = ("slip_days_used", "slip_days_left")
+_ENCODING = "utf-8-sig"  # Without the byte-order mark, Excel garbles accents.
 
 
-def plain_csv(everyone: Sequence[Standing]) -> Export:
+def plain_csv(everyone: Sequence[Standing], *, slip_days: bool) -> Export:
     """A grade that is not final has an empty total, and the reason in `note`."""
     export = Export()
-    text = io.StringIO(newline="")
-    writer = csv.writer(text)
-    questions = [mark.name for mark in everyone[0].marks if not mark.dropped] if everyone else []
-    writer.writerow([*FIRST_HEADER.split(",")[:-1], *questions, "days_late", "penalty", "note"])
+    counted = {mark.name for standing in everyone for mark in standing.marks if not mark.dropped}
+    questions = (
+        [mark.name for mark in everyone[0].marks if mark.name in counted] if everyone else []
+    )
+    rows: list[list[object]] = []
     for standing in everyone:
         reasons = [hold.message for hold in standing.holds]
         final = not reasons and not standing.excused
         note = "; ".join(reasons) or ("excused" if standing.excused else standing.entry.reason)
         people = [(person.id, person.name) for person in standing.people]
         for id, name in people if standing.is_group else [(standing.student, standing.name)]:
-            writer.writerow(
+            rows.append(
                 [
                     *(_text(id), _text(name)),
-                    *(points(standing.total) if final else "", points(standing.max_score)),
-                    *(_score(standing, mark) for mark in standing.marks if not mark.dropped),
-                    *(standing.days_late, points(standing.penalty) if final else "", _text(note)),
+                    *(_points(standing.total) if final else "", _points(standing.max_score)),
+                    *(_score(standing, mark) for mark in standing.marks if mark.name in counted),
+                    *(standing.days_late, _points(standing.penalty) if final else ""),
+                    *(standing.slip_days_used, standing.slip_days_left) * slip_days,
+                    _text(note),
                 ]
             )
             export.written += final
             for reason in reasons:
                 export.left[reason].append(label(id, name))
-    # Without the byte-order mark, Excel garbles accents.
-    export.data = text.getvalue().encode("utf-8-sig")
+    header = ["total", "max_score", *questions, "days_late", "penalty", *_SLIP_DAYS * slip_days]
+    export.data = _table(header, rows)
     return export
 
 
+def term_csv(term: Term, *, slip_days: bool) -> Export:
+    """Each assignment's total, and further right its maximum, which may differ by student."""
+    export = Export()
+    rows: list[list[object]] = []
+    for row in term.rows:
+        totals, maxima, notes = [], [], []
+        for name in term.assignments:
+            standing = row.standings.get(name)
+            reasons = [h.message for h in standing.holds] if standing else ["handed in nothing"]
+            for reason in reasons:
+                export.left[f"{name}: {reason}"].append(label(row.id, row.name))
+            if standing and standing.excused:
+                reasons.append("excused")
+            totals.append(_points(standing.total) if standing and not reasons else "")
+            maxima.append(_points(standing.max_score) if standing else "")
+            notes += [f"{name}: {reason}" for reason in reasons]
+            export.written += not reasons
+        rows.append(
+            [
+                *(_text(row.id), _text(row.name), *totals, *maxima),
+                *(row.slip_days_used, row.slip_days_left) * slip_days,
+                _text("; ".join(notes)),
+            ]
+        )
+    maxima = [f"{name}_max" for name in term.assignments]
+    export.data = _table([*term.assignments, *maxima, *_SLIP_DAYS * slip_days], rows)
+    return export
+
+
+def is_plain_export(first_line: bytes) -> bool:
+    start = f"{','.join(_START)},".encode(_ENCODING)
+    return first_line.startswith(start) and first_line.endswith(b",note\r\n")
+
+
+def _table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> bytes:
+    text = io.StringIO(newline="")
+    csv.writer(text).writerows([[*_START, *header, "note"], *rows])
+    return text.getvalue().encode(_ENCODING)
+
+
 def _score(standing: Standing, mark: Mark) -> str:
-    known = standing.result or mark.entry.override is not None
-    return points(mark.score) if known and mark.status not in ("unmarked", "grader_error") else ""
+    known = (standing.result or mark.entry.override is not None) and not mark.dropped
+    return _points(mark.score) if known and mark.status not in ("unmarked", "grader_error") else ""
+
+
+def _points(value: float) -> str:
+    """To two decimal places, as gradebooks show them, without trailing zeros."""
+    return f"{value:.2f}".rstrip("0").rstrip(".")
 
 
 def _text(cell: str) -> str:

@@ -9,6 +9,7 @@ from autograder.gradebook import Concern
 @dataclass
 class Export:
     data: bytes = b""
+    assignments: list[str] = field(default_factory=list)
     written: int = 0
     where: str = ""
     """The column that was filled, and its scale."""
@@ -22,8 +23,3 @@ class Export:
 
 def label(id: str, name: str) -> str:
     return f"{id} ({name})" if name and name != id else id
-
-
-def points(value: float) -> str:
-    """To two decimal places, as gradebooks show them, without trailing zeros."""
-    return f"{value:.2f}".rstrip("0").rstrip(".")

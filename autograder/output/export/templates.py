@@ -8,17 +8,13 @@ from msgspec.structs import replace
 
 from autograder.errors import LinmodError
 from autograder.gradebook import Gradebook, Hold, Standing
+from autograder.lms.classlists import ClassList
+from autograder.lms.system import System
+from autograder.lms.systems import system_of
 from autograder.output.export.record import Export, label
-from autograder.submissions.classlists import (
-    ClassList,
-    columns,
-    moodle_grade_columns,
-    points_possible,
-)
-from autograder.submissions.roster import Person, slug
-from autograder.submissions.sheets import Row, Sheet
+from autograder.submissions.person import Person, slug
+from autograder.submissions.sheets import Sheet
 
-_CANVAS_ASSIGNMENT = re.compile(r"(.*) \((\d+)\)", re.DOTALL)
 _NUMBER = re.compile(r"(\d+|\d{1,3}(?:([., ])\d{3})+)(?:([.,])(\d{1,2}|\d{4,}))?")
 
 
@@ -26,39 +22,28 @@ def fill_template(
     book: Gradebook, name: str, everyone: list[Standing], template: ClassList, title: str | None
 ) -> Export:
     """Grades are scaled to the template's maximum. One that is not final is left as it was."""
-    sheet = template.sheet
-    if template.source == "moodle":
-        (column, beside), named = moodle_grade_columns(sheet), True
-        maxima = {person: (row, beside) for person, row in template.rows.items()}
-    else:
-        column, named = _canvas_column(book, name, sheet, title)
-        if not (possible := points_possible(sheet)):
-            raise LinmodError(f"{sheet.path} has no Points Possible row to scale the grades to")
-        maxima = dict.fromkeys(template.rows, (possible, column))
+    sheet, system = template.sheet, system_of(template.source)
+    column, named = _column(book, name, system, sheet, title)
     export = Export()
     owners = _match(everyone, template, export)
-    decimal_mark = _decimal_mark(sheet, *next(iter(maxima.values())))
-    locked = next(iter(columns(sheet.header, "gradecanbechanged")), None)
+    maxima = {person: system.maximum(sheet, column, row) for person, row in template.rows.items()}
+    decimal_mark = _decimal_mark(sheet, next(iter(maxima.values()))[1])
     values = {}
     for person, row in template.rows.items():
         standing, old = owners.get(person), row[column]
-        maximum = _maximum(sheet, *maxima[person])
+        maximum = _maximum(sheet, column, *maxima[person])
         export.where = f'"{sheet.header[column]}", out of {maximum.normalize():f}'
-        reasons = [hold.message for hold in standing.holds] if standing else ["handed in nothing"]
-        if old.upper() == "EX":
-            reasons = ["excused in Canvas"]
-        elif standing and standing.excused and template.source == "moodle":
-            reasons = ["excused: exclude the grade in Moodle's gradebook"]
-        elif row[locked].casefold() == "no":
-            reasons = ["Moodle does not let the grade be changed"]
+        refusal = system.refusal(sheet, column, row)
+        reasons = [refusal] if refusal else _reasons(system, standing)
         for reason in reasons:
             export.left[reason].append(label(person.id, person.name))
         if standing and not reasons:
-            grade = Decimal(str(standing.total)) * maximum / Decimal(str(standing.max_score))
-            grade = min(grade.quantize(Decimal("0.01"), ROUND_HALF_UP), maximum)
+            grade = _scaled(standing, maximum)
             written = f"{grade:.2f}".replace(".", decimal_mark)
-            values[row.line] = "EX" if standing.excused else written
-            export.replaced += bool(old) and (standing.excused or _number(old) != grade)
+            values[row.line] = system.excused_cell if standing.excused else written
+            # Words such as "Needs Grading" are no grade.
+            graded = any(map(str.isdigit, old)) or 0 < len(old) <= len("A+")
+            export.replaced += graded and (standing.excused or _number(old) != grade)
     if export.replaced and not named:
         raise LinmodError(
             f'{sheet.path}: "{sheet.header[column]}" already holds other grades. If it is '
@@ -67,6 +52,30 @@ def fill_template(
     export.written = len(values)
     export.data = sheet.with_cells(column, values)
     return export
+
+
+def _reasons(system: System, standing: Standing | None) -> list[str]:
+    """Why there is nothing to write."""
+    if not standing:
+        return ["handed in nothing"]
+    if standing.holds:
+        return [hold.message for hold in standing.holds]
+    if standing.excused:
+        by_hand = f"excused: exclude the grade in {system.title}'s gradebook"
+        return [] if system.excused_cell else [by_hand]
+    if standing.total > standing.max_score and not system.takes_bonus:
+        return [
+            f"{standing.total:g} out of {standing.max_score:g}, and {system.title} skips a grade "
+            "above the maximum: enter it in its gradebook"
+        ]
+    return []
+
+
+def _scaled(standing: Standing, maximum: Decimal) -> Decimal:
+    grade = Decimal(str(standing.total)) * maximum / Decimal(str(standing.max_score or 1))
+    grade = grade.quantize(Decimal("0.01"), ROUND_HALF_UP)
+    # Only a bonus may pass the maximum, not rounding.
+    return grade if standing.total > standing.max_score else min(grade, maximum)
 
 
 def _match(everyone: list[Standing], template: ClassList, export: Export) -> dict[Person, Standing]:
@@ -80,11 +89,14 @@ def _match(everyone: list[Standing], template: ClassList, export: Export) -> dic
                 claims[person].append(standing)
             if not people or None in people:
                 reason = f"not in {template.sheet.path.name}"
+                if system_of(standing.sender.source).ids == "download":
+                    reason = f"no sure match in {template.sheet.path.name} (see `linmod identify`)"
                 export.left[reason].append(label(standing.student, standing.name))
     if not claims:
         raise LinmodError(
             f"none of the gradebook's students is in {template.sheet.path}. "
-            "Is it the download for this class and assignment?"
+            "Is it the download for this class and assignment? If so, give it to `linmod grade` "
+            "as --roster, and say whose work is whose with `linmod identify`."
         )
     for person, rivals in claims.items():
         if len(rivals) > 1:
@@ -94,40 +106,45 @@ def _match(everyone: list[Standing], template: ClassList, export: Export) -> dic
     return {person: rivals[0] for person, rivals in claims.items()}
 
 
-def _canvas_column(book: Gradebook, name: str, sheet: Sheet, title: str | None) -> tuple[int, bool]:
+def _column(
+    book: Gradebook, name: str, system: System, sheet: Sheet, title: str | None
+) -> tuple[int, bool]:
     """The one asked for, used last time or named like the assignment; or, unnamed, the only one."""
-    named = True
-    header = sheet.header
-    known = dict(book.run("SELECT canvas_column, name FROM assignments WHERE canvas_column != ''"))
-    offered = {
-        column: (match[1], match[2])
-        for column, cell in enumerate(header.cells)
-        if (match := _CANVAS_ASSIGNMENT.fullmatch(cell))
-    }
+    offered, header, named = system.columns(sheet), sheet.header, True
+    if system.ids == "assignment":
+        return offered[0].number, named
+    known = dict(book.run("SELECT lms_column, name FROM assignments WHERE lms_column != ''"))
     if title:
-        found = [c for c, cell in enumerate(header.cells) if title.casefold() == cell.casefold()]
-        found = found or [c for c in offered if title.casefold() in map(str.casefold, offered[c])]
+        wanted = title.casefold()
+        found = [c for c in offered if wanted == header[c.number].casefold()]
+        found = found or [c for c in offered if wanted in (c.title.casefold(), c.id.casefold())]
     else:
-        others = [slug(other) for other in book.assignments() if other != name]
+        others = [other for other in book.assignments() if other != name]
+        found = [column for column in offered if known.get(column.id) == name]
         free = [
             column
-            for column, (text, id) in offered.items()
-            if id not in known and not any(other in slug(text) for other in others)
+            for column in offered
+            if column.id not in known
+            and not any(_mentions(column.title, other) for other in others if other not in name)
         ]
-        found = [column for column, (_, id) in offered.items() if known.get(id) == name]
-        found = found or [column for column in free if slug(name) in slug(offered[column][0])]
+        found = found or [column for column in free if _mentions(column.title, name)]
         if not found and len(offered) == 1:
             found, named = free, False
     if len(found) != 1:
-        choices = ", ".join(f'"{header[column]}"' for column in offered) or "none"
+        choices = ", ".join(f'"{header[column.number]}"' for column in offered) or "none"
         raise LinmodError(
-            f"{sheet.path}: say with --column which column is {name}'s. Its assignments: {choices}."
+            f"{sheet.path}: say with --column which column is {name}'s. "
+            f"Its assignments with grades in points: {choices}."
         )
-    if found[0] in offered:
-        id = offered[found[0]][1]
-        book.run("UPDATE assignments SET canvas_column = '' WHERE canvas_column = ?", id)
-        book.run("UPDATE assignments SET canvas_column = ? WHERE name = ?", id, name)
-    return found[0], named
+    book.run("UPDATE assignments SET lms_column = '' WHERE lms_column = ?", found[0].id)
+    book.run("UPDATE assignments SET lms_column = ? WHERE name = ?", found[0].id, name)
+    return found[0].number, named
+
+
+def _mentions(title: str, name: str) -> bool:
+    """ "HW 1: Ridge" mentions hw1, but "HW 10" does not."""
+    letters = r"[\W_]*".join(map(re.escape, slug(name)))
+    return bool(re.search(rf"{letters}(?!(?<=\d)\d)", title.casefold()))
 
 
 def _number(cell: str) -> Decimal | None:
@@ -138,19 +155,19 @@ def _number(cell: str) -> Decimal | None:
     return Decimal(f"{re.sub('[., ]', '', match[1])}.{match[4] or 0}")
 
 
-def _maximum(sheet: Sheet, row: Row, column: int) -> Decimal:
-    maximum = _number(row[column]) if len(row[column]) < 20 else None
+def _maximum(sheet: Sheet, column: int, line: int, written: str) -> Decimal:
+    maximum = _number(written) if len(written) < 20 else None
     if not maximum:
         raise LinmodError(
-            f'{sheet.path}, line {row.line}: the maximum under "{sheet.header[column]}" is '
-            f'"{row[column]}", where a number of points like 20.00 is needed'
+            f'{sheet.path}, line {line}: the maximum for "{sheet.header[column]}" is '
+            f'"{written}", where a number of points like 20.00 is needed'
         )
     return maximum
 
 
-def _decimal_mark(sheet: Sheet, row: Row, column: int) -> str:
-    """That of the maximum; if Excel has trimmed it to "20", that of the file's other numbers."""
-    for cell in [row[column], *(cell for other in sheet.body for cell in other.cells)]:
-        if match := re.fullmatch(r"[\d., ]*\d([.,])\d\d?", cell[:20]):
+def _decimal_mark(sheet: Sheet, maximum: str) -> str:
+    """That of the maximum; if that is a bare "20", that of the file's other numbers."""
+    for cell in [maximum, *(cell for row in sheet.body for cell in row.cells)]:
+        if match := re.fullmatch(r"[\d., ]*\d([.,])(\d\d?|\d{4,5})", cell[:20]):
             return match[1]
     return "," if sheet.separator == ";" else "."

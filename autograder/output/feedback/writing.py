@@ -17,7 +17,7 @@ from autograder.gradebook import (
     standings,
 )
 from autograder.gradebook.answers import attempt_notebook
-from autograder.output.feedback.returns import SYSTEMS, return_path
+from autograder.lms.systems import SYSTEMS
 from autograder.output.pages.layout import check_replaceable, templates
 
 _templates = templates("autograder.output.feedback")
@@ -94,9 +94,9 @@ def _write_zips(feedback: Feedback, everyone: list[Standing], out: Path) -> None
         target.unlink(missing_ok=True)
         entries = {}
         for standing in everyone:
-            if standing.sender.source == system and standing.student in feedback.pages:
-                if name := return_path(standing):
-                    entries[name] = feedback.pages[standing.student]
+            if standing.source == system and standing.student in feedback.pages:
+                if back := standing.returns:
+                    entries[back.path] = feedback.pages[standing.student]
                 else:
                     feedback.by_hand.append(standing.student)
         if entries:

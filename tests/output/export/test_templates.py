@@ -116,7 +116,7 @@ def test_the_only_column_is_used_unless_it_is_another_assignments(canvas):
         export(canvas, template.replace("101", "101,9.50"))
     assert export(canvas, template)[0].endswith(b"101,1000.00\n")
     with canvas.open() as book:
-        book.run("UPDATE assignments SET canvas_column = ''")
+        book.run("UPDATE assignments SET lms_column = ''")
         book.run("INSERT INTO assignments VALUES ('earlier', '', '5501')")
     with pytest.raises(LinmodError, match="--column"):
         export(canvas, template)

@@ -3,7 +3,7 @@ from datetime import UTC, datetime
 import pytest
 
 from autograder.errors import LinmodError
-from autograder.submissions.downloads import open_downloads
+from autograder.lms.downloads import open_downloads
 from tests.classroom import CHOICE, HOMEWORK, NAME, zipped
 
 

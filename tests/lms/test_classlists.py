@@ -7,8 +7,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from autograder.errors import LinmodError
-from autograder.submissions.classlists import read_class_list
-from autograder.submissions.roster import Person, Roster
+from autograder.lms.classlists import read_class_list
+from autograder.lms.roster import Roster
+from autograder.submissions.person import Person
 
 
 def read(tmp_path, text, encoding="utf-8"):

@@ -1,4 +1,4 @@
-"""From the paths on a command line to one submission for each student."""
+"""From the paths on a command line to the submissions in them."""
 
 from __future__ import annotations
 
@@ -10,10 +10,17 @@ from pathlib import Path, PurePosixPath
 from typing import TYPE_CHECKING
 
 from autograder.errors import LinmodError
+from autograder.lms.systems import SYSTEMS
 from autograder.submissions import archives
 from autograder.submissions.archives import Member
-from autograder.submissions.lms import lms_submissions
-from autograder.submissions.loose import STAFF_FILE, loose_file, loose_submissions, one_each
+from autograder.submissions.loose import (
+    STAFF_FILE,
+    loose_file,
+    loose_folder,
+    loose_submissions,
+    one_each,
+)
+from autograder.submissions.person import LOOSE
 from autograder.submissions.submission import Submission
 
 if TYPE_CHECKING:
@@ -33,7 +40,7 @@ def open_downloads(homework: Homework, paths: Sequence[Path]) -> Iterator[list[S
                 files[path.parent.resolve()].append(archives.file_member(path, path.name))
             else:
                 raise LinmodError(f"there is no file or folder {path}")
-        # A shell's `download/*` hands over one student's Canvas files one by one.
+        # A shell's `download/*` hands over one student's files one by one.
         for folder, members in files.items():
             named, rest = _sort_out(str(folder), members)
             found += named
@@ -45,13 +52,46 @@ def open_downloads(homework: Homework, paths: Sequence[Path]) -> Iterator[list[S
         yield list({(s.origin, s.sender): s for s in found}.values())
 
 
-def _sort_out(root: str, members: Sequence[Member]) -> tuple[list[Submission], list[Member]]:
-    """The submissions that an LMS has named, and the members that are in none of them."""
-    named = lms_submissions(root, members)
-    if not named:
+def _sort_out(
+    root: str, members: Sequence[Member], whole: Submission | None = None
+) -> tuple[list[Submission], list[Member]]:
+    """The submissions that an LMS has named, and the members that are in none of them.
+
+    `whole` is all of `root`, read as one student's.
+    """
+    # Students name their own files, so one of them may look like another system's.
+    readings = {system: list(system.submissions(root, members)) for system in SYSTEMS.values()}
+    system = max(readings, key=lambda lms: sum(len(each.members) or 1 for each in readings[lms]))
+    if not (named := readings[system]):
         return [], list(members)
     used = {id(member.read) for submission in named for member in submission.members}
-    return named, [m for m in members if id(m.read) not in used and not m.is_folder]
+    rest = [
+        member
+        for member in members
+        if id(member.read) not in used
+        and not member.is_folder
+        and not (system.paperwork and system.paperwork.fullmatch(PurePosixPath(member.path).name))
+    ]
+    return _with_holders(root, members, named, whole), rest
+
+
+def _with_holders(
+    root: str, members: Sequence[Member], named: list[Submission], whole: Submission | None
+) -> list[Submission]:
+    def folders(path: str) -> list[str]:
+        return [path[:at] for at in range(len(root) + 1, len(path)) if path[at] == "/"]
+
+    inside: dict[str, list[Member]] = {f: [] for each in named for f in folders(each.origin)}
+    for member in members if inside else ():
+        path = f"{root}/{member.path}"
+        for folder in inside.keys() & folders(path):
+            inside[folder].append(replace(member, path=path[len(folder) + 1 :] or "/"))
+    holders = {folder: loose_folder(folder, files) for folder, files in inside.items()}
+    outermost = [whole] if whole else []
+    return [
+        replace(each, holders=(*outermost, *(holders[folder] for folder in folders(each.origin))))
+        for each in named
+    ]
 
 
 def _strays(
@@ -69,12 +109,13 @@ def _strays(
 
 
 def _folder(homework: Homework, folder: Path, stack: ExitStack) -> list[Submission]:
-    found, rest = _sort_out(str(folder), archives.list_folder(folder))
+    members = archives.list_folder(folder)
+    found, rest = _sort_out(str(folder), members, loose_folder(str(folder), members))
     zipped: list[Submission] = []
     for member in [m for m in rest if archives.is_zip(m.path) and "/" not in m.path]:
         with ExitStack() as opened:
             inside = _file(homework, str(folder), member, opened)
-            if any(submission.sender.source != "file" for submission in inside):
+            if any(submission.sender.source != LOOSE for submission in inside):
                 stack.push(opened.pop_all())
                 zipped += inside
                 rest.remove(member)
@@ -93,7 +134,7 @@ def _file(homework: Homework, folder: str, member: Member, stack: ExitStack) -> 
             members = _list_zip(member.on_disk, opened)
         except LinmodError:
             return [whole]  # It is listed with its cause when it is graded.
-        named, rest = _sort_out(root, members)
+        named, rest = _sort_out(root, members, whole)
         if named:
             found = [*named, *_strays(homework, root, named, rest)]
         else:

@@ -1,0 +1,98 @@
+"""Where a worksheet gives one time for each student: finding the attempt that it is the time of.
+
+A worksheet dates only work that is already stored, or that is given with it. Work that comes later
+may have been handed in after the worksheet was downloaded.
+"""
+
+from collections.abc import Collection, Sequence
+from datetime import datetime, timedelta
+
+from autograder.gradebook.attempts import Attempt, attempts_by_student
+from autograder.gradebook.counting import in_order, recount
+from autograder.gradebook.store import Gradebook
+from autograder.gradebook.students import Student, students
+from autograder.lms.roster import Roster
+from autograder.lms.systems import system_of
+from autograder.submissions.person import Person
+
+_SLACK_SECONDS = 120
+"""A file's time may be that of its upload, a little before the student pressed Save."""
+
+
+def date_attempts(
+    book: Gradebook, assignment: str, worksheet: Roster, given_with: Collection[int] = ()
+) -> None:
+    """Call it once `worksheet` is saved. `given_with` are the attempts of the same command."""
+    if not system_of(worksheet.source).times_in_class_list:
+        return
+    rows = {person.id: person for person in worksheet.people}
+    with book.transaction():
+        attempts = attempts_by_student(book, assignment)
+        for student in students(book, assignment):
+            row = _latest([rows[person.id] for person in student.people if person.id in rows])
+            if not (row and row.submitted) or row.draft:
+                continue
+            uploads = in_order([a for a in attempts[student.id] if a.source == worksheet.source])
+            known = (worksheet_row(student) or row).submitted or row.submitted
+            if owner := _owner(uploads, row.submitted, known, given_with):
+                book.update("attempts", {"submitted": row.submitted.isoformat()}, {"id": owner.id})
+                recount(book, assignment, student.id)
+
+
+def worksheet_row(student: Student) -> Person | None:
+    """The latest that is known, or of a group its latest member's."""
+    return _latest([p for p in student.people if system_of(p.source).times_in_class_list])
+
+
+def predates(attempt: Attempt, time: datetime) -> bool:
+    """Whether its last download was made before this time."""
+    return attempt.listed + _SLACK_SECONDS < time.timestamp()
+
+
+def was_downloaded_long_before(attempt: Attempt) -> bool:
+    """Its time, which only a worksheet given with it can do. No time zone explains a whole day."""
+    dated = system_of(attempt.source).times_in_class_list and attempt.submitted
+    return bool(dated and predates(attempt, dated - timedelta(days=1)))
+
+
+def has_newer_work(student: Student, attempts: Sequence[Attempt]) -> bool:
+    """Whether the worksheet shows a submission that no download has brought."""
+    row = worksheet_row(student)
+    if not (row and row.submitted):
+        return False
+    time = row.submitted
+    uploads = in_order([attempt for attempt in attempts if attempt.source == row.source])
+    if not uploads or any(attempt.submitted == time for attempt in uploads):
+        return False
+    last = uploads[-1]
+    # If a download from before that time and one from after it agree, the files were sent again.
+    again = last.first_listed < time.timestamp()
+    return predates(last, time) or bool(last.submitted and not again)
+
+
+def _latest(rows: Sequence[Person]) -> Person | None:
+    return max(rows, key=lambda row: row.submitted or datetime.min, default=None)
+
+
+def _owner(
+    uploads: Sequence[Attempt], time: datetime, latest: datetime, given_with: Collection[int]
+) -> Attempt | None:
+    """The attempt that was handed in at `time`. `latest` is the last time that is known."""
+    dated = [(at, a.submitted) for at, a in enumerate(uploads) if a.submitted and not a.unsure]
+    if any(attempt.submitted == time for attempt in uploads):
+        return None
+    free = [
+        attempt
+        for place, attempt in enumerate(uploads)
+        if not attempt.submitted
+        and (attempt.unsure or all((at < place) == (other < time) for at, other in dated))
+        and (attempt.unsure or time == latest or predates(attempt, latest))
+    ]
+    # It is the time of the work in the first download that was made after it.
+    after = [attempt for attempt in free if not predates(attempt, time)]
+    for given in (attempt for attempt in reversed(free) if attempt.id in given_with):
+        if not any(other.listed < given.listed and not other.unsure for other in after):
+            return given
+    if len(after) == 1 or (after and not after[0].unsure and after[0].listed < after[1].listed):
+        return after[0]
+    return None

@@ -1,0 +1,1 @@
+from tests.classroom import room  # noqa: F401
