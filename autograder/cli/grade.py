@@ -19,6 +19,7 @@ _REMARKS = {
 
 @commands.command()
 def grade(
+    context: typer.Context,
     name: Name,
     paths: Annotated[
         list[Path] | None,
@@ -29,7 +30,7 @@ def grade(
     ] = None,
     roster: Annotated[
         Path | None,
-        typer.Option(help="A Canvas gradebook, a Moodle worksheet or a CSV of ids and names."),
+        typer.Option(help="The LMS's grade file, or a CSV of ids and names."),
     ] = None,
     as_json: Json = False,
     jobs: Annotated[
@@ -49,10 +50,13 @@ def grade(
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
 
+    from autograder.cli.new_course import new_course_notice
     from autograder.gradebook import Concern, concerns, open_gradebook, standings
     from autograder.grading.whole_class import grade_downloads
     from autograder.output import terminal
 
+    given_by = context.get_parameter_source("course")
+    notice = new_course_notice(course, named=bool(given_by and given_by.name == "COMMANDLINE"))
     errors = Console(stderr=True, highlight=False)
     columns = [*Progress.get_default_columns(), MofNCompleteColumn()]
     # No thread of its own: the workers are forked while the bar is showing.
@@ -100,3 +104,5 @@ def grade(
     console.print(f"\nGraded {run.graded} now. {ready} of {len(everyone)} are ready to export.")
     if any(concern.kind in ("unmarked", "stale") for concern in noted):
         console.print("Mark the written answers with `linmod review`.")
+    if notice:
+        console.print(terminal.plain(notice, "bold yellow"), soft_wrap=True)

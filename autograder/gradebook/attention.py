@@ -117,7 +117,13 @@ def _remarks(
     if names := [m.name for m in standing.marks if m.status == "timeout" and not m.dropped]:
         yield "timeout", f"ran out of time on {', '.join(names)}"
     for package in result.missing_packages:
-        yield "package", f"imports {package}, which the grader lacks: install it and grade again"
+        yield (
+            "package",
+            (
+                f"imports {package}, which the grader lacks. Anyone can publish under a name that a "
+                "student typed, so install it only if you know the package; then grade again"
+            ),
+        )
     if standing.days_late is None and not book.course.late.penalises:
         yield "late", "may be late; course.toml sets no penalty"
     if standing.days_late and was_downloaded_long_before(attempt):

@@ -76,7 +76,9 @@ def _submission(id: str, origin: str, members: Sequence[Member]) -> Submission:
 
 
 def _stem(member: Member) -> str:
-    return PurePosixPath(member.path).stem
+    path = PurePosixPath(member.path)
+    whole = next((suffix for suffix in SUFFIXES if path.name.lower().endswith(suffix)), path.suffix)
+    return path.name[: len(path.name) - len(whole)]
 
 
 def _is_gradable(member: Member) -> bool:
