@@ -1,7 +1,6 @@
 """The `linmod` command. Each command imports what it needs when it runs, so `--help` is instant."""
 
 import io
-import os
 import sys
 from typing import Annotated
 
@@ -19,6 +18,7 @@ from autograder.cli import (
     review,
 )
 from autograder.errors import LinmodError
+from autograder.sandbox.forking import prepare_to_fork
 from autograder.version import VERSION
 
 app = typer.Typer(
@@ -47,8 +47,7 @@ def _options(
 
 
 def main() -> None:
-    # The matrices are tiny and the work is spread over processes: BLAS's threads only spin.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    prepare_to_fork()
     # A terminal that cannot show a student's name is no reason to stop.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")

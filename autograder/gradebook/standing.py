@@ -317,8 +317,9 @@ def _holds(standing: Standing, version: Version) -> Iterator[Hold]:
         yield Hold("ungraded", "not yet graded by the present checks (run `linmod grade` again)")
     else:
         marks = [mark for mark in standing.marks if not mark.dropped]
-        if names := [mark.name for mark in marks if mark.status == "grader_error"]:
-            yield Hold("grader_error", f"the grader failed on {', '.join(names)}")
+        if held := [mark for mark in marks if mark.status == "grader_error"]:
+            names, cause = [mark.name for mark in held], " ".join(held[0].graded.feedback.split())
+            yield Hold("grader_error", f"the grader failed on {', '.join(names)}: {cause[:500]}")
         if names := [mark.name for mark in marks if mark.stale]:
             yield Hold("stale", f"{', '.join(names)} changed after being marked")
         if names := [mark.name for mark in marks if mark.status == "unmarked" and not mark.stale]:

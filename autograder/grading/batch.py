@@ -3,7 +3,11 @@
 from __future__ import annotations
 
 import contextlib
+import importlib.metadata
 import os
+import re
+import shlex
+import sys
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cache, partial
 from itertools import chain
@@ -45,6 +49,7 @@ def open_sandbox(
         run = sandbox.run(solved_cells(homework), {}, _Onlooker)
         return run.observer.seconds
 
+    _require_installed(homework.packages)
     files = {**homework.files, **(extra_files or {})}
     questions = [each.name for each in homework.assignment.questions if not each.manual]
     template = template or shared_template()
@@ -120,6 +125,19 @@ class _Onlooker:
 
     def finish(self, work: ConfinedWork) -> None:
         self.seconds = work.spent
+
+
+def _require_installed(requirements: Sequence[str]) -> None:
+    """Otherwise the students who used what the course allows would be blamed."""
+    for requirement in requirements:
+        try:
+            importlib.metadata.distribution(re.split(r"[^\w.-]", requirement)[0])
+        except importlib.metadata.PackageNotFoundError:
+            command = shlex.join([sys.executable, "-m", "pip", "install", *requirements])
+            raise LinmodError(
+                f"course.toml lets students use {requirement}, which is not installed here."
+                f" Run: {command}"
+            ) from None
 
 
 def limits_for(timeout: float | None) -> Limits:

@@ -5,15 +5,21 @@ import os
 import pwd
 import sys
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from autograder.course.homework import Homework, bundled_homework
+from autograder.course.homework import Homework
+from autograder.course.releases import load_release
+from autograder.course.settings import Course
 from autograder.errors import LinmodError
+from autograder.grading.batch import open_sandbox
+from autograder.grading.holds import held_for, is_hold, missing_packages
 from autograder.grading.marking import Job, grade
+from autograder.notebook.saved_runs import passed_checks
 from autograder.results import QuestionResult
+from autograder.sandbox.faults import Fault
 from autograder.sandbox.limits import MB, Limits
-from autograder.sandbox.run import Sandbox
 from autograder.sandbox.template import Template
 from autograder.sandbox.work import ConfinedWork
 from autograder.selfcheck import public
@@ -26,6 +32,11 @@ USER = "nobody"
 HIDDEN = Limits(memory=384 * MB)
 PUBLIC = replace(HIDDEN, total=30.0)
 
+_ONLY_HERE = (
+    "These ran for you, but fail when the notebook is run here from the top: {}. They have no marks"
+    " yet. Mend them and upload again, or ask the staff to look."
+)
+
 Test = dict[str, Any]
 
 
@@ -34,59 +45,73 @@ class GraderFailed(Exception):
 
 
 class PublicChecks:
-    """The student's own `grader.check`, at the moments that the marker would judge."""
+    """The student's own `grader.check`. An answer passes at any of its checks, or at the end."""
 
     def __init__(self, homework: Homework, folder: Path) -> None:
         self._folder = folder
         self._questions = {
             each.name: each for each in homework.assignment.questions if not each.manual
         }
-        self._settled: dict[str, bool] = {}
         self.problems: dict[str, str | None] = {}
+        self.faults: dict[str, list[Fault]] = {}
+        """By question: the failures that its answer depends on."""
 
     def check(self, name: str, work: ConfinedWork) -> None:
-        if name not in self._questions:
+        if name not in self._questions or self.problems.get(name, "") is None:
             return
         problem = public.check(name, work, self._folder)
         variables = self._questions[name].variables
-        failures = {work.readings[each].failure for each in variables if each in work.readings}
-        if "blank" not in failures or name not in self.problems:
+        readings = [work.readings[each] for each in variables if each in work.readings]
+        # A leftover copy of the stub's cell does not hide the answer above it.
+        if name not in self.problems or all(each.failure != "blank" for each in readings):
             self.problems[name] = problem
-        self._settled[name] = failures.isdisjoint({"blank", "error"})
+            self.faults[name] = [each.fault for each in readings if each.fault and problem]
 
     def finish(self, work: ConfinedWork) -> None:
         for name in self._questions:
-            if not self._settled.get(name):
-                self.check(name, work)
+            self.check(name, work)
 
 
 def results(root: Path, template: Template) -> dict[str, Any]:
     files = root / "source" / "files"
-    homework = bundled_homework(files)
+    course = Course(files)
+    release = load_release(course, course.released[0])
     try:
-        choice = choose_notebook(homework, read_members(list_folder(root / "submission")))
+        choice = choose_notebook(release.latest, read_members(list_folder(root / "submission")))
     except LinmodError as error:
         return _report(f"Nothing was graded: {error}. Upload your notebook again.", []) | {
             "score": 0
         }
+    homework, cells = release.latest, choice.cells
 
-    # What the student sees at once comes from a run of its own, which is over before any hidden
-    # input is sent: their code cannot pass on what it has not seen.
-    with Sandbox.open(template, homework.files, PUBLIC) as sandbox:
+    # All that the student learns at once comes from a run of its own, which is over before any
+    # hidden input is sent: their code cannot pass on what it has not seen.
+    with open_sandbox(homework, limits=PUBLIC, template=template) as sandbox:
         shown = sandbox.run(
-            choice.cells, choice.files, lambda: PublicChecks(homework, files / "selfcheck")
+            cells, choice.files, lambda: PublicChecks(homework, files / "selfcheck")
         )
-        result = grade(
-            homework, replace(sandbox, limits=HIDDEN), Job(None, choice.cells, choice.files)
-        )
-    if failed := [each for each in result.questions if each.status == "grader_error"]:
+        problems, faults = shown.observer.problems, shown.observer.faults
+        if missing := missing_packages(chain(*faults.values()), cells):
+            raise GraderFailed(
+                f"An answer imports {', '.join(missing)}, which the image lacks. The student chose"
+                " that name: add it to `packages` in course.toml only if you know the package."
+            )
+        result = grade(homework, replace(sandbox, limits=HIDDEN), Job(None, cells, choice.files))
+    if failed := [q for q in result.questions if q.status == "grader_error" and not is_hold(q)]:
         raise GraderFailed("\n".join(f"{each.name}: {each.feedback}" for each in failed))
 
     manual = {each.name for each in homework.assignment.questions if each.manual}
-    tests = [_public(name, problem) for name, problem in shown.observer.problems.items()]
+    tests = [_public(name, problem) for name, problem in problems.items()]
     tests += [_hidden(each) for each in result.questions if each.name not in manual]
+    passed = passed_checks(cells)
+    only_here = [
+        name
+        for name, problem in problems.items()
+        if problem and (name in passed or any(held_for(fault, cells) for fault in faults[name]))
+    ]
     remarks = [
         choice.notice,
+        _ONLY_HERE.format(", ".join(only_here)) if only_here else "",
         *map(str, shown.faults),
         "The public checks carry no points. Your marks appear when the grades are published.",
     ]
@@ -117,7 +142,7 @@ def _public(name: str, problem: str | None) -> Test:
 
 def _hidden(question: QuestionResult) -> Test:
     return {
-        "name": question.name,
+        "name": f"HELD FOR STAFF: {question.name}" if is_hold(question) else question.name,
         "score": question.score,
         "max_score": question.max_score,
         "status": "passed" if question.status == "correct" else "failed",

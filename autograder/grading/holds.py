@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 
 from autograder.notebook.cells import Cell
+from autograder.results import QuestionResult
 from autograder.sandbox.faults import Fault
 from autograder.sandbox.work import ConfinedWork
 from autograder.selfcheck import public
@@ -18,7 +19,7 @@ _OWN_FILE = re.compile(
     r"(?i)(my|hw|homework|ps|pset|lab|assignment|solution)(\d|_|$).*|my(util|help|func|lib|mod|code).*"
     r"|(.*_)?(utils?|utilities|helpers?|func(tion)?s|common|src|code|config|tools|lib)(\d|_|$).*"
 )
-_WAIT = "A person will mark it."
+_WAIT = "It is held for the staff."
 
 
 def is_own_error(fault: Fault, cells: Sequence[Cell]) -> bool:
@@ -29,8 +30,14 @@ def is_own_error(fault: Fault, cells: Sequence[Cell]) -> bool:
     name = fault.package
     if not name or "No module named" not in fault.stop.reason:
         return False
-    misspelt = difflib.get_close_matches(name.lower(), _USUAL_IMPORTS.split(), cutoff=0.8)
-    return bool(misspelt or _OWN_FILE.fullmatch(name)) or _last_run(fault, cells) == "failed"
+    if (last_run := _last_run(fault, cells)) == "failed":
+        return True
+    installing = re.compile(rf"\binstall .*\b{name.replace('_', '[-_]')}\b")
+    if any(installing.search(cell.source) for cell in cells if cell.kind == "code"):
+        return False
+    alike = [usual for usual in _USUAL_IMPORTS.split() if abs(len(usual) - len(name)) <= 1]
+    misspelt = last_run != "clean" and difflib.get_close_matches(name.lower(), alike, cutoff=0.8)
+    return bool(misspelt or _OWN_FILE.fullmatch(name))
 
 
 def missing_packages(faults: Iterable[Fault], cells: Sequence[Cell]) -> tuple[str, ...]:
@@ -44,7 +51,7 @@ def held_for(fault: Fault, cells: Sequence[Cell]) -> str:
     if fault.package:
         return (
             f"This answer needs the package `{fault.package}`, which the grader cannot import."
-            " It will be marked once the staff have seen to that."
+            f" {_WAIT}"
         )
     if _last_run(fault, cells) == "clean":
         return (
@@ -59,6 +66,11 @@ def held_for_its_check(problem: str) -> str:
         "The saved notebook shows that this answer passed its check, but the same check fails"
         f" when the grader runs the notebook from the top. {_WAIT}\n{problem}"
     )
+
+
+def is_hold(question: QuestionResult) -> bool:
+    """Whether it waits for one of these reasons, and not because the grader itself failed."""
+    return question.status == "grader_error" and _WAIT in question.feedback
 
 
 def _last_run(fault: Fault, cells: Sequence[Cell]) -> str:

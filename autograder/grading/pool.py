@@ -15,6 +15,8 @@ from typing import Any, Generic, TypeVar
 
 from threadpoolctl import threadpool_limits
 
+from autograder.sandbox.forking import FORK_SETTINGS
+
 Key = TypeVar("Key")
 Task = TypeVar("Task")
 Done = TypeVar("Done")
@@ -98,9 +100,9 @@ def _work(do: Callable[[Any], Any], pipe: Connection, others: Sequence[Connectio
     for other in others:
         other.close()
     gc.freeze()
-    # Idle BLAS threads spin, on the cores of the other workers. The variable is for late imports.
+    # Idle BLAS threads spin, on the cores of the other workers. The settings are for late imports.
     threadpool_limits(1)
-    os.environ["OPENBLAS_NUM_THREADS"] = "1"
+    os.environ.update(FORK_SETTINGS)
     try:
         while True:
             pipe.send(do(pipe.recv()))

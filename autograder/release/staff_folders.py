@@ -15,6 +15,7 @@ from autograder.course.sources import PACKAGES, files_under
 from autograder.files import EXECUTABLE, Files, encoded
 from autograder.notebook.cells import Cell
 from autograder.notebook.writing import notebook_json
+from autograder.release.environment import gradescope_requirements
 from autograder.release.otter_tests import hidden_tests
 
 _HERE = Path(__file__).parent
@@ -66,7 +67,7 @@ def autograder_folder(release: Release, student: Files) -> Files:
     }
     return {
         **{script: (_HERE / "gradescope" / script).read_bytes() for script in EXECUTABLE},
-        "requirements.txt": (_HERE / "requirements.txt").read_bytes(),
+        "requirements.txt": gradescope_requirements(homework).encode(),
         "otter_config.json": json.dumps({"lang": "python", "show_hidden": True}).encode(),
         **encoded(hidden_tests(homework.assignment)),
         **{f"files/{path}": data for path, data in shipped.items()},

@@ -14,8 +14,8 @@ from typing import IO
 
 from autograder.errors import LinmodError
 from autograder.sandbox import scratch
+from autograder.sandbox.forking import FORK_SETTINGS
 
-_ONE_THREAD = ("OPENBLAS", "OMP", "MKL")
 GONE = "The template process has died."
 
 
@@ -125,13 +125,11 @@ def _environment() -> dict[str, str]:
     kept = ("HOME", "XDG_CACHE_HOME", "LD_LIBRARY_PATH")
     return {
         **{name: os.environ[name] for name in kept if name in os.environ},
-        **{f"{library}_NUM_THREADS": "1" for library in _ONE_THREAD},
-        "VECLIB_MAXIMUM_THREADS": "1",
+        **FORK_SETTINGS,
         "JOBLIB_MULTIPROCESSING": "0",
         "MALLOC_ARENA_MAX": "1",
         "MATPLOTLIBRC": os.devnull,
         "MPLBACKEND": "agg",
-        "OBJC_DISABLE_INITIALIZE_FORK_SAFETY": "YES",
         "PYTHONBREAKPOINT": "0",
         "PYTHONHASHSEED": "0",
         "PYTHONPATH": os.pathsep.join(

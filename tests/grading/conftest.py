@@ -1,15 +1,13 @@
 import pytest
 
-from autograder.course.homework import load_homework
-from autograder.course.settings import load_course
 from autograder.course.solved import solved_cells
 from autograder.notebook.cells import Cell
-from tests.classroom import room  # noqa: F401
+from tests.classroom import HOMEWORK, room  # noqa: F401
 
 
 @pytest.fixture(scope="session")
-def homework(tmp_path_factory):
-    return load_homework("cholesky_ridge", load_course(tmp_path_factory.mktemp("course")))
+def homework():
+    return HOMEWORK
 
 
 @pytest.fixture(scope="session")

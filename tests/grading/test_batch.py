@@ -74,14 +74,14 @@ def test_a_senseless_option_is_refused(homework, options):
 
 BATCH = """
 from pathlib import Path
-from autograder.course.homework import load_homework
+from autograder.course.composing import compose
 from autograder.notebook.cells import Cell
 from autograder.course.settings import load_course
 from autograder.grading import Job, grade_all
 
 sources = ["pass", *["import time; time.sleep(20)"] * 3]
 jobs = [Job(0, [Cell("code", source)]) for source in sources]
-for _ in grade_all(load_homework("cholesky_ridge", load_course(Path())), jobs, workers=2):
+for _ in grade_all(compose(load_course(Path()), "cholesky_ridge"), jobs, workers=2):
     print("under way", flush=True)
 """
 

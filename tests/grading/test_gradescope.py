@@ -14,8 +14,11 @@ from pathlib import Path
 import psutil
 import pytest
 
+from autograder.course.release_index import INDEX
+from autograder.course.releases import first_release
+from autograder.course.settings import Course
+from autograder.files import zipped
 from autograder.notebook.writing import notebook_json
-from autograder.release.files import zipped
 from autograder.release.staff_folders import autograder_folder
 from autograder.release.student_folder import student_folder
 from autograder.sandbox.limits import MB
@@ -40,8 +43,9 @@ def root(homework):
     with tempfile.TemporaryDirectory() as folder:
         root = Path(folder)
         root.chmod(0o755)
+        release = first_release(Course(root), homework)
         archive = zipfile.ZipFile(
-            io.BytesIO(zipped(autograder_folder(homework, student_folder(homework))))
+            io.BytesIO(zipped(autograder_folder(release, student_folder(homework))))
         )
         for entry in archive.infolist():
             Path(archive.extract(entry, root / "source")).chmod(entry.external_attr >> 16)
@@ -57,10 +61,13 @@ def root(homework):
 
 @pytest.fixture
 def submit(root):
-    def submit(cells, *, launcher=(), watch=lambda process: None):
+    def submit(cells, *, ran=False, launcher=(), watch=lambda process: None):
         shutil.rmtree(root / "submission", ignore_errors=True)
         (root / "submission").mkdir()
-        (root / "submission/hw (1).ipynb").write_text(notebook_json(cells) if cells else "{")
+        text = notebook_json(cells) if cells else "{"
+        if ran:
+            text = text.replace('"execution_count": null', '"execution_count": 1')
+        (root / "submission/hw (1).ipynb").write_text(text)
         (root / "submission_metadata.json").write_text("{}")
         command = [*launcher, root / "source/run_autograder"]
         with psutil.Popen(command, env=os.environ | {"AUTOGRADER_ROOT": str(root)}) as process:
@@ -120,7 +127,7 @@ def test_file_permissions_alone_keep_the_student_out(submit, notebook, root):
 import os
 done = [os.getuid() > 0, bool(os.listdir("/proc"))]
 for path, mode in [
-    ("{root}/source/files/autograder/checks/cholesky_ridge.py", "r"),
+    ("{root}/source/files/releases/cholesky_ridge/{INDEX}", "r"),
     ("{root}/source/files/linmod_ref/__init__.py", "r"),
     ("{root}/submission_metadata.json", "r"),
     ("{root}/results/results.json", "w"),
@@ -155,6 +162,18 @@ def test_a_memory_hog_stays_within_the_container(submit, notebook):
 
 def test_a_grader_error_leaves_no_score(submit, notebook):
     assert submit(notebook(w_ols="import absent\nw_ols = absent.fit(X, y)")) is None
+
+
+def test_a_misspelt_import_costs_only_its_answer(submit, notebook):
+    results = submit(notebook(w_ols="from sicpy import linalg\nw_ols = linalg.lstsq(X, y)[0]"))
+    marks = with_visibility(results, "after_published")
+    assert [name for name, test in marks.items() if test["status"] == "failed"] == ["w_ols"]
+
+
+def test_what_ran_only_for_the_student_is_told_at_once_and_flagged_for_staff(submit, notebook):
+    results = submit(notebook(w_ols="w_ols = left_in_memory"), ran=True)
+    assert "ran for you, but fail when the notebook is run here" in results["output"]
+    assert "HELD FOR STAFF: w_ols" in with_visibility(results, "after_published")
 
 
 def test_an_unreadable_upload_is_explained_at_once(submit):

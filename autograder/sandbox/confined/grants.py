@@ -1,9 +1,13 @@
-"""Have the kernel refuse every file but those granted. A folder is granted with all below it.
+"""Have the kernel refuse every file but those granted. A folder is granted with all below it."""
 
-nono-py can do both systems, but it is compiled and lags behind new Pythons, so only macOS needs it.
-"""
-
+import ctypes
+import errno
+import json
+import os
+import shutil
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 
 class Landlock:
@@ -14,7 +18,7 @@ class Landlock:
         # Not strict: an older kernel does not guard the newer rights, so they need no granting.
         self._rules = py_landlock.Landlock(strict=False)
         try:
-            py_landlock.get_abi_version()
+            self._version = py_landlock.get_abi_version()
         except py_landlock.LandlockError as error:
             raise OSError(error) from error
 
@@ -35,22 +39,52 @@ class Landlock:
             self._rules.apply()
         except self._library.LandlockError as error:
             raise OSError(error) from error
+        if self._version == 1:
+            vars(os).update(rename=_or_copying(os.rename), replace=_or_copying(os.replace))
+
+
+def _or_copying(rename: Callable[..., None]) -> Callable[..., None]:
+    """Before Linux 5.19, Landlock refuses every move from one folder to another."""
+
+    def move(src: Any, dst: Any, **options: Any) -> None:
+        try:
+            rename(src, dst, **options)
+        except OSError as error:
+            if error.errno != errno.EXDEV or options:
+                raise
+            if Path(src).is_dir():
+                shutil.copytree(src, dst)
+                shutil.rmtree(src)
+            else:
+                shutil.copyfile(src, dst)
+                Path(src).unlink()
+
+    return move
 
 
 class Seatbelt:
-    """It also blocks the network, which on Linux is left to seccomp."""
+    """macOS's guard. It refuses all that is not listed: the network, DNS, Mach services, `exec`.
+
+    The profile is our own, because the libraries that write one leave those last three open.
+    """
 
     def __init__(self) -> None:
-        import nono_py
-
-        self._library = nono_py
-        self._rules = nono_py.CapabilitySet()
-        self._rules.block_network()
+        self.profile = [
+            "(version 1)",
+            "(deny default)",
+            "(allow file-read-metadata sysctl-read system-info)",
+            "(allow signal (target self))",
+            "(allow process-info* (target self))",
+        ]
 
     def allow(self, path: Path, *, write: bool = False) -> None:
-        mode = self._library.AccessMode
-        grant = self._rules.allow_path if path.is_dir() else self._rules.allow_file
-        grant(str(path), mode.READ_WRITE if write else mode.READ)
+        rights = "file-write* file-ioctl" if write else "file-map-executable"
+        # JSON escapes a quote and a backslash as Scheme does.
+        quoted = json.dumps(str(path.resolve()), ensure_ascii=False)
+        scope = "subpath" if path.is_dir() else "literal"
+        self.profile.append(f"(allow file-read* {rights} ({scope} {quoted}))")
 
     def apply(self) -> None:
-        self._library.apply(self._rules)
+        profile, problem = os.fsencode("\n".join(self.profile)), ctypes.c_char_p()
+        if ctypes.CDLL(None).sandbox_init(profile, ctypes.c_uint64(0), ctypes.byref(problem)):
+            raise OSError(f"Seatbelt refused the profile: {os.fsdecode(problem.value or b'')}")

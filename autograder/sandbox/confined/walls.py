@@ -8,7 +8,7 @@ import signal
 import socket
 import struct
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 
 import numpy
@@ -27,11 +27,25 @@ _ADVICE = (
     " installed. On Windows, use WSL 2 and run `wsl --update`. In a container, use a runtime that"
     " allows Landlock. Or upload the release's autograder.zip to Gradescope."
 )
+_WINDOWS_DRIVE = (
+    "Landlock cannot grant files on a Windows drive. Make the virtual environment in WSL's own"
+    " file system, such as under ~, and keep TMPDIR there too. The course folder may stay."
+)
 
 
 class CannotConfine(Exception):
-    def __init__(self, cause: object) -> None:
-        super().__init__(f"{str(cause).rstrip('.')}. {_ADVICE}")
+    def __init__(self, cause: object, advice: str = _ADVICE) -> None:
+        elsewhere = "Marking, merging and exporting still work on this machine."
+        super().__init__(f"{str(cause).rstrip('.')}. {advice} {elsewhere}")
+
+
+def refuse_windows_drives(paths: Iterable[Path], mounts: str) -> None:
+    """`mounts` is the text of /proc/mounts, in which WSL's drives are of type 9p or drvfs."""
+    rows = [line.split() for line in mounts.splitlines()]
+    drives = [row[1] for row in rows if row[2] == "drvfs" or "aname=drvfs" in row[3]]
+    for path in paths:
+        if any(map(path.is_relative_to, drives)):
+            raise CannotConfine(f"{path} is on a Windows drive", _WINDOWS_DRIVE)
 
 
 class Walls:
@@ -50,6 +64,9 @@ class Walls:
             self._grants = Landlock() if _LINUX else Seatbelt()
         # Also without grants, since it sets `sys.path`.
         readable = readable_paths(folder)
+        if _LINUX:
+            mounts = Path("/proc/mounts").read_text(errors="replace")
+            refuse_windows_drives([folder, *readable], mounts)
         if self._grants:
             for path in readable:
                 self._grants.allow(path)
@@ -107,6 +124,8 @@ class Walls:
         if self._user is None:
             forbidden["use the network"] = lambda: socket.create_server(("127.0.0.1", 0))
             forbidden["signal another"] = lambda: os.kill(self._template, 0)
+            # If this works, the trial ends with no verdict.
+            forbidden["start a program"] = lambda: os.execv(sys.executable, ["python", "-c", ""])
         reading, writing = os.pipe()
         if (pid := os.fork()) == 0:
             try:
