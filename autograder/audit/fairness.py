@@ -15,7 +15,8 @@ from autograder.course.solution import Worked
 from autograder.course.solved import SAMPLE_ID
 from autograder.questions import Choice, Formula, Function, Number, Proof, Question
 from autograder.questions.compared import Compared
-from autograder.questions.question import Earlier, Sitting, Step
+from autograder.questions.following import right
+from autograder.questions.question import Step
 from autograder.questions.recipes import Recipe, by_name
 
 RIGHT_ANSWERS = 3
@@ -107,7 +108,7 @@ class Examination:
             ):
                 problem = "does not get its hint on the published examples"
             self.row.tally("mistakes", problem and f'the mistake "{name}" {problem}')
-            if verdict.lead is not None and not isinstance(step, Formula):
+            if verdict.carries and not isinstance(step, Formula):
                 leads.append((self.worked.answer, {step.name: value}))
         self.carried(step, leads)
 
@@ -125,7 +126,7 @@ class Examination:
             )
             for step in self.question.steps if result else ():
                 verdict = take.marker.verdicts[step.name]
-                if isinstance(step, Formula) and verdict.mistakes and verdict.lead:
+                if isinstance(step, Formula) and verdict.mistakes and verdict.carries:
                     self.carried(step, [(block.text, {})])
 
     def carried(self, step: Step, slips: list[tuple[str, dict[str, Any]]]) -> None:
@@ -161,15 +162,14 @@ class Examination:
                 self.row.problems.append(f"`{step.name}` gives marks for a constant {filler:g}")
 
     def follows(self, step: Compared) -> None:
-        sitting = Sitting(self.rehearsal.work, self.my)
-        leads = self.rehearsal.homework.assignment.leads(step)
-        for name in sorted(self.rehearsal.homework.assignment.unknown_leads(step)):
+        sources = self.rehearsal.homework.assignment.sources(step)
+        for name in sorted(self.rehearsal.homework.assignment.unknown_sources(step)):
             cause = f"takes `{name}`, which is no earlier number, formula or function"
             self.row.problems.append(f"the `follows` of `{step.name}` {cause}")
-        if leads:
+        if sources:
             scheme = step.scheme(self.my)
-            earlier = {lead.name: Earlier(lead.lend(sitting, None)) for lead in leads}
-            if not scheme.key.right(step.followed(scheme, earlier)).all():
+            earlier = {source.name: right(source, self.my) for source in sources}
+            if not scheme.key.right(scheme.followed(earlier)).all():
                 cause = "from right earlier answers, it does not give the right one"
                 self.row.problems.append(f"the `follows` of `{step.name}` is wrong: {cause}")
 

@@ -170,7 +170,7 @@ class Rehearsal:
                         take.errors.setdefault(label, cause)
                     variables.update(held)
                 if mark:
-                    take.marker.check(cell.question, self.work)
+                    take.marker.mark(cell.question, self.work)
         except OutOfTime:
             take.timed_out = True
             take.errors.setdefault(label, f"still running after {seconds:g} seconds")

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Generic, TypeVar
+from typing import TYPE_CHECKING, Generic, Self, TypeVar
 
 from autograder.grading.causes import with_causes
 from autograder.grading.holds import missing_packages
 from autograder.notebook.cells import Cell
 from autograder.questions import Marker
-from autograder.questions.question import Verdict
+from autograder.questions.answer_sheet import AnswerSheet
 from autograder.results import QuestionResult, Result
 from autograder.sandbox.limits import OUTPUT_CHARACTERS
 from autograder.sandbox.run import Sandbox
@@ -33,26 +33,42 @@ class Job(Generic[Key]):
 
 
 class _Marking:
-    """A marker, and what was known about each variable at the moment of its verdict."""
+    """Follows a run, and judges it once every answer has been read.
+
+    If the process dies after that, the next attempt keeps the same answers. Otherwise its dying
+    could tell the student's code something about the verdicts.
+    """
 
     def __init__(self, homework: Homework) -> None:
-        self.marker = Marker(homework.assignment, homework.table)
-        self.readings: dict[str, Reading] = {}
-        self._seen: dict[str, Verdict] = {}
+        self._homework = homework
+        self._sealed = False
+
+    def attempt(self) -> Self:
+        if not self._sealed:
+            sheet = AnswerSheet(self._homework.assignment, self._reading)
+            self.marker = Marker(self._homework.assignment, self._homework.table, sheet)
+        return self
 
     def check(self, name: str, work: ConfinedWork) -> None:
-        self.marker.check(name, work)
-        self._note(work)
+        self._work = work
+        if not self._sealed:
+            self.marker.check(name, work)
 
     def finish(self, work: ConfinedWork) -> None:
-        self.marker.finish(work)
-        self._note(work)
+        self._work = work
+        if not self._sealed:
+            self.marker.sheet.finish(work)
+            self._sealed = True
+        self.marker.judge(self._homework.assignment.steps.values(), work)
 
-    def _note(self, work: ConfinedWork) -> None:
-        for name, verdict in self.marker.verdicts.items():
-            fresh = verdict is not self._seen.get(name) or verdict.status == "blank"
-            if fresh and name in work.readings:
-                self._seen[name], self.readings[name] = verdict, work.readings[name]
+    def _reading(self, name: str) -> Reading | None:
+        return self._work.readings.get(name)
+
+    @property
+    def readings(self) -> dict[str, Reading]:
+        """What was known about each variable when the answer that counts was read."""
+        notes = {name: entry.note for name, entry in self.marker.counted.items()}
+        return {name: note for name, note in notes.items() if isinstance(note, Reading)}
 
 
 def grade(homework: Homework, sandbox: Sandbox, job: Job[Key]) -> Result:
@@ -75,8 +91,9 @@ def not_graded(homework: Homework, cause: str) -> Result:
 
 
 def _grade(homework: Homework, sandbox: Sandbox, job: Job[Key]) -> Result:
-    run = sandbox.run(job.cells, job.files, lambda: _Marking(homework))
+    run = sandbox.run(job.cells, job.files, _Marking(homework).attempt)
     marker = run.observer.marker
+    marker.explain_personal_answers()
     readings = run.observer.readings
     marker.verdicts.update(
         with_causes(homework, sandbox, job, marker.verdicts, readings, marker.claimed_id)

@@ -31,7 +31,7 @@ class Assignment:
             raise ValueError("a Number whose reference takes `my` needs `personal=`")
         for name, step in self.steps.items():
             finished = isinstance(step, Compared) and step.reference
-            if finished and not step.personal and any(each.personal for each in self.leads(step)):
+            if finished and not step.personal and any(each.personal for each in self.sources(step)):
                 raise ValueError(f"{name} follows a personal answer, so its reference takes `my`")
 
     @property
@@ -42,13 +42,14 @@ class Assignment:
     def steps(self) -> dict[str, Step]:
         return {step.name: step for question in self.questions for step in question.steps}
 
-    def leads(self, step: Step) -> list[Compared]:
+    def sources(self, step: Step) -> list[Compared]:
         """The earlier answers that this one follows from: none, if `follows` cannot be called."""
-        wanted = _followed(step)
+        if not (wanted := _followed(step)):
+            return []
         found = [each for each in self._before(step) if each.name in wanted]
         return found if len(found) == len(wanted) else []
 
-    def unknown_leads(self, step: Step) -> set[str]:
+    def unknown_sources(self, step: Step) -> set[str]:
         """What `follows` takes that is neither an earlier answer nor one that was left out."""
         return _followed(step) - {each.name for each in self._before(step)}
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass, replace
 from typing import Any, Self
 
-from autograder.questions.question import Sitting, Step, Verdict
+from autograder.questions.question import FindEarlier, Response, Step, Verdict
 from autograder.questions.renaming import Names, renamed_hint
 from autograder.selfcheck.choices import letters
 from autograder.selfcheck.personal import Numbers
@@ -35,8 +35,13 @@ class Choice(Step):
     def hints(self) -> dict[str, str]:
         return {f"{self.name}: option {letter}": hint for letter, hint in self.wrong.items()}
 
-    def judge(self, sitting: Sitting) -> Verdict:
-        chosen = letters(sitting.work.value(self.name), self.options)
+    def is_answer(self, response: Response) -> bool:
+        return not isinstance(letters(response.replies[0], self.options), Failure)
+
+    def verdict(
+        self, response: Response, my: Numbers | None, earlier: FindEarlier = dict
+    ) -> Verdict:
+        chosen = letters(response.replies[0], self.options)
         if isinstance(chosen, Failure):
             return Verdict(chosen.status, feedback=chosen.message)
         shown = ", ".join(chosen)

@@ -1,33 +1,53 @@
-"""What never earns credit, and the words for credit that was earned in part."""
+"""The score of a compared answer, and the words for it."""
 
 import hashlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
+from autograder.questions.junk import constant
+from autograder.questions.question import FindEarlier, Verdict, on_grain
+from autograder.questions.scheme import Scheme
 from autograder.results import Status
 from autograder.selfcheck.diagnosis import Key
 from autograder.selfcheck.forms import Outcome, climb
 from autograder.selfcheck.work import Array, Failure
 
 
-def degenerate(value: Array) -> bool:
-    """What a student writes to fill a gap: zeros, ones or an identity."""
-    return not value.any() or (value.size > 1 and bool(np.isin(value, (0, 1)).all()))
+def credit(scheme: Scheme, raw: Sequence[Outcome], find_earlier: FindEarlier) -> Verdict:
+    question, key = scheme.question, scheme.key
+    got = question.reduce(raw, scheme)
+    used = key.used(got)
+    right = used <= 1
+    if right.all():
+        return Verdict("correct", question.points, sound=True, tolerance_used=float(used.max()))
 
+    earlier = find_earlier()
+    their_key = scheme.key_from(earlier, got) if earlier else key
+    causes = [name for name, each in earlier.items() if each.wrong]
+    credited = (right | their_key.right(got)) & ~constant(raw) | right.all(axis=0)
+    if credited.all():
+        note = f"This follows rightly from your {listed(causes)}, so it keeps its marks."
+        return Verdict("correct", question.points, note if causes else "", sound=not causes)
 
-def constant(raw: Sequence[Outcome]) -> NDArray[np.bool_]:
-    """Which parts are made of the same numbers on every trial that gave any."""
-    if len(raw) == 1:
-        return np.zeros(len(raw[0]), dtype=bool)
-    columns = [[p for p in parts if not isinstance(p, Failure)] for parts in zip(*raw, strict=True)]
-    return np.array(
-        [
-            all(map(degenerate, parts)) or len({np.unique(p).tobytes() for p in parts}) == 1
-            for parts in columns
-        ]
-    )
+    kinds = np.array([trial.kind for trial in scheme.trials])
+    earned = {k: credited[kinds == k].all(axis=0) for k in dict.fromkeys(kinds.tolist())}
+    score = on_grain(question.points * float(np.mean([*earned.values()])))
+    mistakes = key.recognise(got, scheme.mistakes)
+    if causes and not mistakes:
+        mistakes = their_key.recognise(got, rescaled(scheme.mistakes, key, their_key))
+    explained = credited.copy()
+    for name in mistakes:
+        explained |= key.explains(got, scheme.mistakes[name])
+    lines = [question.hints[name] for name in mistakes]
+    lines += observed(got, explained, key, their_key, causes)
+    lines += where_it_fails(earned, {k for k in earned if right[kinds == k].all()})
+    if causes and score and (credited & ~right).any():
+        lines.append(f"The parts that follow rightly from your {listed(causes)} are credited.")
+    failures = [part for outcome in raw for part in outcome if isinstance(part, Failure)]
+    status, feedback = status_of(score, failures), "\n".join(lines)
+    return Verdict(status, score, feedback, "", tuple(mistakes), signature_of(got))
 
 
 def listed(names: Sequence[str]) -> str:
@@ -70,16 +90,18 @@ def observed(
             [[want if ok else have for have, want, ok in zip(*row, strict=True)] for row in rows]
         )
 
+    # That it does not follow is never said: the student's route may not be the author's.
     lines = against(key)
-    if causes and lines and all(line.endswith(key.last_hint) for line in lines):
-        return [f"This does not follow from your {listed(causes)} either.", *against(their_key)]
+    unclear = lines and all(line.endswith(key.last_hint) for line in lines)
+    if causes and unclear and (theirs := against(their_key)) and theirs != lines:
+        return [f"Taking your {listed(causes)} as given:", *theirs]
     return lines
 
 
-def where_it_fails(earned: Mapping[str, NDArray[np.bool_]]) -> list[str]:
-    good = [kind for kind, parts in earned.items() if parts.all()]
-    bad = [kind for kind in earned if kind not in good]
-    return [f"Right on: {'; '.join(good)}. Not right on: {'; '.join(bad)}."] if good else []
+def where_it_fails(earned: Mapping[str, NDArray[np.bool_]], right: Container[str]) -> list[str]:
+    good = "; ".join(kind for kind, parts in earned.items() if parts.all() and kind in right)
+    bad = "; ".join(kind for kind, parts in earned.items() if not parts.all())
+    return [f"Right on the inputs tried for: {good}. Not right on: {bad}."] if good else []
 
 
 def status_of(score: float, failures: Sequence[Failure]) -> Status:

@@ -2,13 +2,12 @@
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import KW_ONLY, dataclass
-from functools import cached_property, partial
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from autograder.questions.compared import Compared, Trial
-from autograder.questions.question import Sitting
 from autograder.questions.recipes import Inputs, generator
 from autograder.selfcheck.personal import Numbers
 from autograder.selfcheck.work import Reply, Work
@@ -42,15 +41,13 @@ class Formula(Compared):
     def ask(self, work: Work, trials: Sequence[Trial]) -> list[Reply]:
         return work.evaluate(self.name, [trial.inputs for trial in trials])
 
-    def lend(self, sitting: Sitting, lead: Any) -> Callable[[Inputs], Any]:
-        names = self.scheme(None).trials[0].inputs
-
-        def at(inputs: Inputs, /, **moved: Any) -> Any:
+    def for_follows(self, value_at: Callable[[Inputs], Any], inputs: Inputs) -> Any:
+        def at(**moved: Any) -> Any:
             # A later question's inputs may hold more than symbols: `my`, or a function's arguments.
-            point = {name: value for name, value in inputs.items() if name in names} | moved
-            return self.relay(sitting, lead, {name: _builtin(point[name]) for name in point})
+            point = {name: inputs[name] for name in self.input_names if name in inputs} | moved
+            return value_at({name: _builtin(value) for name, value in point.items()})
 
-        return lambda inputs: partial(at, inputs)
+        return at
 
     def publish(self, my: Numbers | None) -> dict[str, Any]:
         return self.publish_examples(self._points("published", PUBLISHED_POINTS))[1]

@@ -11,7 +11,6 @@ from typing import Any
 import numpy as np
 
 from autograder.questions.compared import Compared, Scheme, Trial
-from autograder.questions.question import Sitting
 from autograder.questions.recipes import Inputs, Recipe, generator
 from autograder.selfcheck.barred import barring
 from autograder.selfcheck.diagnosis import reduced
@@ -97,8 +96,8 @@ class Function(Compared):
             for outcome, right, t in zip(raw, scheme.reference, scheme.trials, strict=True)
         ]
 
-    def lend(self, sitting: Sitting, lead: Any) -> Callable[[Inputs], Any]:
-        return lambda inputs: lambda *arguments: self.relay(sitting, lead, self._named(arguments))
+    def for_follows(self, value_at: Callable[[Inputs], Any], inputs: Inputs) -> Any:
+        return lambda *arguments: value_at(self._named(arguments))
 
     def publish(self, my: Numbers | None) -> dict[str, Any]:
         scheme, published = self.publish_examples(self.examples)

@@ -19,7 +19,7 @@ def _marker(assignment: Assignment) -> Marker:
 
 
 def mark(assignment: Assignment, name: str, variables: dict[str, Any]) -> None:
-    _marker(assignment).check(name, Namespace(variables))
+    _marker(assignment).mark(name, Namespace(variables))
 
 
 def require(assignment: Assignment, name: str, points: float) -> None:

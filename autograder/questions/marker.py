@@ -1,36 +1,64 @@
-"""Marks one submission as it runs. Every route to a mark goes through here."""
+"""Marks one submission. Every route to a mark goes through here."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
 
+from autograder.questions.answer_sheet import AnswerSheet, Entry
 from autograder.questions.assignment import Assignment
-from autograder.questions.personal import Table
-from autograder.questions.question import Earlier, Question, Sitting, Step, Verdict
+from autograder.questions.compared import Compared
+from autograder.questions.following import Lender
+from autograder.questions.personal import Table, fit_other_numbers
+from autograder.questions.question import Earlier, Question, Step, Verdict
 from autograder.results import QuestionResult, Status
-from autograder.selfcheck.personal import CODE_VARIABLE, ID_VARIABLE, claimed_id
+from autograder.selfcheck.personal import ID_VARIABLE
 from autograder.selfcheck.work import Failure, Work
 
 _WORST_FIRST: Sequence[Status] = ("grader_error", "timeout")
+_ON_A_TIE: Sequence[Status] = ("blank", "error", "wrong", "partial", "timeout", "grader_error")
+OTHER_NUMBERS = (
+    "This is right for other personal numbers than the ones that your id picks."
+    f" Did you change `{ID_VARIABLE}` after working it out?"
+)
 
 
 class Marker:
-    """An answer is judged at its last check or, if it had no value there, at the end."""
+    """Reads answers at their checks and at the end, and judges them only when all are read."""
 
-    def __init__(self, assignment: Assignment, table: Table) -> None:
+    def __init__(
+        self, assignment: Assignment, table: Table, sheet: AnswerSheet | None = None
+    ) -> None:
         self.assignment = assignment
         self.table = table
+        self.sheet = sheet or AnswerSheet(assignment)
         self.claimed_id = ""
         self.verdicts: dict[str, Verdict] = {}
-        self._settled: set[str] = set()
+        self.counted: dict[str, Entry] = {}
+        """The reading that each verdict is about."""
+        self._latest: dict[str, Verdict] = {}
         self._questions = {each.name: each for each in assignment.questions if not each.manual}
 
     def check(self, name: str, work: Work) -> None:
-        for step in self._questions[name].steps if name in self._questions else ():
-            self._record(step, work)
+        self.sheet.check(name, work)
 
     def finish(self, work: Work) -> None:
-        for name, step in self.assignment.steps.items():
-            if name not in self._settled:
-                self._record(step, work)
+        self.sheet.finish(work)
+        self.judge(self.assignment.steps.values(), work)
+
+    def mark(self, name: str, work: Work) -> None:
+        """Reads one question and judges it at once, for work that shares a process with the key."""
+        self.check(name, work)
+        self.judge(self._questions[name].steps if name in self._questions else (), work)
+
+    def judge(self, steps: Iterable[Step], work: Work) -> None:
+        """Judges what is on the sheet. `work` serves only to carry errors forward."""
+        self.claimed_id = self._whose()
+        lender = Lender(work, self.table.numbers(self.claimed_id))
+        for step in steps:
+            judged = [(self._judge(step, e, lender), e) for e in self.sheet.entries(step)]
+            best = max(judged, key=lambda pair: _merit(pair[0]))
+            self.verdicts[step.name], self.counted[step.name] = best
+            self._latest[step.name] = best[0] if best[0].sound else judged[-1][0]
 
     def result(self, name: str) -> QuestionResult:
         question = self._questions[name]
@@ -40,65 +68,87 @@ class Marker:
     def results(self) -> dict[str, QuestionResult]:
         return {name: self.result(name) for name in self._questions}
 
-    def _record(self, step: Step, work: Work) -> None:
-        verdict = self._judge(step, work)
-        if verdict.status in ("blank", "error"):
-            self._settled.discard(step.name)
-        else:
-            self._settled.add(step.name)
-        # A leftover copy of the stub's cell does not erase the answer above it.
-        if verdict.status != "blank" or step.name not in self.verdicts:
-            self.verdicts[step.name] = verdict
+    def explain_personal_answers(self) -> None:
+        """Says so, where a question's answers belong to another row of the table."""
+        for question in self._questions.values() if self.claimed_id else ():
+            steps = [s for s in question.steps if s.personal and isinstance(s, Compared)]
+            verdicts = {step: self.verdicts[step.name] for step in steps}
+            if any(each.sound or each.mistakes for each in verdicts.values()):
+                continue
+            values = {step: each.value for step, each in verdicts.items() if each.carries}
+            if fit_other_numbers(values, self.table):
+                for step in (each for each in values if verdicts[each].status != "correct"):
+                    self.verdicts[step.name] = replace(verdicts[step], feedback=OTHER_NUMBERS)
 
-    def _judge(self, step: Step, work: Work) -> Verdict:
+    def _whose(self) -> str:
+        """One id picks the numbers for all answers. If it changed, it is the one that they fit."""
+        steps = [step for step in self.assignment.steps.values() if step.personal]
+        read = [(step, entry) for step in steps for entry in self.sheet.entries(step)]
+        ids = [*dict.fromkeys(entry.student_id for _, entry in reversed(read) if entry.student_id)]
+
+        def earned(student_id: str) -> float:
+            my = self.table.numbers(student_id)
+            return sum(step.verdict(entry.response, my).score for step, entry in read)
+
+        return max(ids, key=earned) if len(ids) > 1 else "".join(ids)
+
+    def _judge(self, step: Step, entry: Entry, lender: Lender) -> Verdict:
         try:
-            if step.personal and (refusal := self._identify(step, work)):
+            if entry.bug:
+                raise entry.bug
+            if step.personal and (refusal := self._unidentified(entry)):
                 return refusal
-            my = self.table.numbers(self.claimed_id)
-            return step.judge(Sitting(work, my, lambda: self._earlier(step, Sitting(work, my))))
+            # A wrong number that was later replaced by another may be followed in either form.
+            sources = self.assignment.sources(step)
+            changed = any(
+                self._latest.get(s.name) is not self.verdicts.get(s.name) for s in sources
+            )
+            verdicts = (
+                step.verdict(entry.response, lender.my, partial(self._earlier, step, each, lender))
+                for each in ([self.verdicts, self._latest] if changed else [self.verdicts])
+            )
+            return max(verdicts, key=_merit)
         except Exception as error:
             cause = f"{type(error).__name__}: {error}"
             feedback = f"The check failed, not your work ({cause})."
             return Verdict("grader_error", feedback=feedback, bug=error)
 
-    def _identify(self, step: Step, work: Work) -> Verdict | None:
-        """Finds whose numbers these are, or says why the answer cannot be judged."""
-        self.claimed_id = claimed_id(work) or self.claimed_id
-        code = work.value(CODE_VARIABLE)
-        other_table = isinstance(code, str) and code != self.table.code
+    def _unidentified(self, entry: Entry) -> Verdict | None:
+        """Why a personal answer cannot be judged, if it cannot."""
+        other_table = entry.numbers_code not in ("", self.table.code)
         if self.claimed_id and not other_table:
             return None
-        if isinstance(reply := work.value(step.name), Failure):
+        if isinstance(reply := entry.response.replies[0], Failure):
             return Verdict(reply.status, feedback=reply.message)
         if other_table:
             return Verdict(
                 "grader_error",
-                feedback=f"This notebook has the personal numbers {code!r}, and this course has"
-                f" {self.table.code!r}. Grade with the course folder and seed that released it.",
+                feedback=f"This notebook has the personal numbers {entry.numbers_code!r}, and this"
+                f" course has {self.table.code!r}. Grade with the course folder and seed that"
+                " released it.",
             )
         return Verdict(
             "error", feedback=f"`{ID_VARIABLE}` is not set, so your numbers are unknown."
         )
 
-    def _earlier(self, step: Step, sitting: Sitting) -> Mapping[str, Earlier]:
-        """The answers that this one follows from; none if the student's own offer no lead."""
-        found, any_lead = {}, False
-        for source in self.assignment.leads(step):
-            verdict = self.verdicts[source.name] if source.name in self._settled else None
-            is_number = source.kind == "number"
-            if source.name not in self.assignment.steps:
-                sound, lead = True, None
-            elif verdict and (verdict.sound or is_number):
-                sound, lead = verdict.sound, verdict.lead
-            else:
-                # A wrong function or formula is about to be used, so it is vetted as it is now.
-                sound, lead = source.vet(sitting)
-            # A right number still leads, since it may have been rounded.
-            lead = None if sound and not is_number else lead
-            any_lead |= lead is not None
-            wrong = lead is not None and not sound
-            found[source.name] = Earlier(source.lend(sitting, lead), wrong)
-        return found if any_lead else {}
+    def _earlier(
+        self, step: Step, verdicts: Mapping[str, Verdict], lender: Lender
+    ) -> Mapping[str, Earlier]:
+        sources = self.assignment.sources(step)
+        return lender.earlier(
+            {
+                each: verdicts.get(each.name) or lender.now(each)
+                if each.name in self.assignment.steps
+                else None
+                for each in sources
+            }
+        )
+
+
+def _merit(verdict: Verdict) -> tuple[float, bool, int]:
+    """Of equal scores, one that staff should see comes first, and then one that had a value."""
+    rank = _ON_A_TIE.index(verdict.status) if verdict.status in _ON_A_TIE else 0
+    return verdict.score, verdict.sound, rank
 
 
 def _combine(question: Question, verdicts: Sequence[Verdict]) -> QuestionResult:

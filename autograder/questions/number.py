@@ -1,15 +1,14 @@
 """A question answered by a number, an array, or a tuple of them."""
 
 from collections.abc import Callable, Collection, Sequence
+from dataclasses import replace
 from typing import Any
 
-import numpy as np
-
 from autograder.questions.compared import Compared, Scheme, Trial
-from autograder.questions.credit import degenerate
-from autograder.questions.question import Sitting
+from autograder.questions.junk import degenerate
+from autograder.questions.question import Response, Verdict
 from autograder.questions.recipes import Inputs, parameters
-from autograder.selfcheck.forms import Outcome, brief
+from autograder.selfcheck.forms import Outcome, brief, take_apart
 from autograder.selfcheck.personal import Numbers
 from autograder.selfcheck.work import Failure, Reply, Work
 
@@ -33,20 +32,24 @@ class Number(Compared):
     def ask(self, work: Work, trials: Sequence[Trial]) -> list[Reply]:
         return [work.value(self.name)]
 
-    def shown(self, work: Work, raw: Sequence[Outcome]) -> str:
-        malformed = any(isinstance(part, Failure) for part in raw[0])
-        return work.show(self.name)[:200] if malformed else brief(raw[0])
+    def shown(self, work: Work, replies: Sequence[Reply]) -> str:
+        outcome = take_apart(replies[0], self.parts)
+        malformed = any(isinstance(part, Failure) for part in outcome)
+        return work.show(self.name)[:200] if malformed else brief(outcome)
 
-    def lead(self, raw: Sequence[Outcome], scheme: Scheme) -> Any:
+    def repeats(self, response: Response, work: Work) -> bool:
+        return True
+
+    def _for_later(self, verdict: Verdict, raw: Sequence[Outcome], scheme: Scheme) -> Verdict:
         value = self.well_formed(raw[0], scheme.reference[0])
-        if value is None:
-            return None
-        fillers = [degenerate(np.asarray(part)) for part in raw[0]]
-        return None if (fillers & ~scheme.key.right(raw)[0]).any() else value
+        fillers = [not isinstance(part, Failure) and degenerate(part) for part in raw[0]]
+        filler = bool((fillers & ~scheme.key.right(raw)[0]).any())
+        return replace(
+            verdict, carries=value is not None and not filler, filler=filler, value=value
+        )
 
-    def lend(self, sitting: Sitting, lead: Any) -> Callable[[Inputs], Any]:
-        right = self.scheme(sitting.my).reference[0]
-        return lambda inputs: self.well_formed(right, right) if lead is None else lead
+    def for_follows(self, value_at: Callable[[Inputs], Any], inputs: Inputs) -> Any:
+        return value_at({})
 
     def publish(self, my: Numbers | None) -> dict[str, Any]:
         # A mistake's value would give the right one away, so numbers get their hints in grading.

@@ -15,7 +15,7 @@ from autograder.questions.assignment import Assignment
 from autograder.questions.compared import Compared, Scheme
 from autograder.selfcheck.forms import climb
 from autograder.selfcheck.personal import Numbers, row_of
-from autograder.selfcheck.work import Failure
+from autograder.selfcheck.work import Array, Failure
 
 ROWS = 2000
 """In a class of 150, about 7% then share their numbers with someone."""
@@ -38,6 +38,14 @@ class Table:
     def code(self) -> str:
         """Printed in the notebook, so that grading can tell which table the student had."""
         return hashlib.sha256(self.text.encode()).hexdigest()[:8]
+
+    @cached_property
+    def first_entries(self) -> dict[Compared, Array]:
+        """The start of an answer on every row, kept once it has been worked out."""
+        return {}
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Table, (self.rows,)
 
     def numbers(self, student_id: str) -> Numbers | None:
         if not (self.rows and student_id):
@@ -69,6 +77,32 @@ def draw_table(assignment: Assignment, seed: int) -> Table:
             f" and {LEAST_ROWS} are needed ({last_flaw})."
         )
     return Table(rows)
+
+
+def fit_other_numbers(values: Mapping[Compared, Any], table: Table) -> bool:
+    """Whether these wrong answers are all right for some one row of the table."""
+    parts = {s: [*map(np.asarray, v if isinstance(v, tuple) else [v])] for s, v in values.items()}
+    numbers = {number for each in parts.values() for part in each for number in part.flat}
+    # Among so many rows, one number would often fit by luck.
+    if len(numbers - {0, 1}) < 2:
+        return False
+    first = next(iter(parts))
+    right = _first_entries(first, table)
+    near = np.flatnonzero(abs(right - parts[first][0].flat[0]) <= 0.01 * (abs(right) + 1))
+    return any(
+        all(
+            Scheme(step, step.trials(Numbers(table.rows[row]))).key.right([outcome]).all()
+            for step, outcome in parts.items()
+        )
+        for row in near
+    )
+
+
+def _first_entries(step: Compared, table: Table) -> Array:
+    if step not in table.first_entries:
+        answers = (step.right_answer({"my": Numbers(row)}) for row in table.rows)
+        table.first_entries[step] = np.array([parts[0].flat[0] for parts in answers])
+    return table.first_entries[step]
 
 
 def flaw(assignment: Assignment, my: Numbers) -> str | None:

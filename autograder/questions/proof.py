@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Self
 
-from autograder.questions.question import Sitting, Step, Verdict, on_grain
+from autograder.questions.question import FindEarlier, Response, Step, Verdict, on_grain
 from autograder.questions.renaming import Names, renamed_hint
 from autograder.selfcheck.choices import sequence
 from autograder.selfcheck.personal import Numbers
@@ -81,8 +81,13 @@ class Proof(Step):
         share = 1 - self.distance(answer) / (REACH * len(self.depends))
         return on_grain(self.points * max(share, 0))
 
-    def judge(self, sitting: Sitting) -> Verdict:
-        answer = sequence(sitting.work.value(self.name), self.options)
+    def is_answer(self, response: Response) -> bool:
+        return not isinstance(sequence(response.replies[0], self.options), Failure)
+
+    def verdict(
+        self, response: Response, my: Numbers | None, earlier: FindEarlier = dict
+    ) -> Verdict:
+        answer = sequence(response.replies[0], self.options)
         if isinstance(answer, Failure):
             return Verdict(answer.status, feedback=answer.message)
         score, shown = self.score(answer), ", ".join(answer)

@@ -8,10 +8,12 @@ from dataclasses import dataclass, field, replace
 from types import MappingProxyType
 from typing import Any, ClassVar, Self
 
+import numpy as np
+
 from autograder.questions.renaming import Names
 from autograder.results import Status
 from autograder.selfcheck.personal import Numbers
-from autograder.selfcheck.work import Work
+from autograder.selfcheck.work import Failure, Reply, Work
 
 GRAIN = 0.25
 """Every automatic score is a multiple of this: exact in floating point, and in Otter's cases."""
@@ -36,10 +38,38 @@ class Verdict:
     sound: bool = False
     """Right in itself, and not only given an earlier error."""
     tolerance_used: float = 0.0
-    lead: Any = None
-    """What a later answer may follow from. None for a blank, malformed or degenerate answer."""
+    carries: bool = False
+    """Whether later answers may follow from it: not if it is blank, malformed or a filler."""
+    filler: bool = False
+    """Whether it only fills the gap, as a constant does."""
+    barred: bool = False
+    value: Any = None
+    """A number's value, if it is well formed."""
     bug: Exception | None = None
     """What a check raised, for the audit to trace to the author's line."""
+
+
+@dataclass(frozen=True, eq=False)
+class Response:
+    """What a variable gave when it was read: one reply for each trial."""
+
+    replies: Sequence[Reply]
+    shown: str = ""
+
+    @property
+    def timed_out(self) -> bool:
+        return any(isinstance(each, Failure) and each.status == "timeout" for each in self.replies)
+
+    def same_as(self, other: "Response") -> bool:
+        return self.shown == other.shown and _same([*self.replies], [*other.replies])
+
+
+def _same(one: Reply, other: Reply) -> bool:
+    if isinstance(one, list) and isinstance(other, list):
+        return len(one) == len(other) and all(map(_same, one, other))
+    if isinstance(one, np.ndarray) and isinstance(other, np.ndarray):
+        return one.shape == other.shape and one.tobytes() == other.tobytes()
+    return type(one) is type(other) and one == other
 
 
 @dataclass(frozen=True)
@@ -48,15 +78,15 @@ class Earlier:
 
     on: Callable[[Mapping[str, Any]], Any]
     wrong: bool = False
+    nudged: Sequence[Callable[[Mapping[str, Any]], Any]] = ()
+    """What else a rounded number may stand for."""
 
 
-@dataclass(frozen=True)
-class Sitting:
-    """Whose work is being judged."""
+FindEarlier = Callable[[], Mapping[str, Earlier]]
 
-    work: Work
-    my: Numbers | None = None
-    earlier: Callable[[], Mapping[str, Earlier]] = dict
+
+def Sitting(work: Work) -> Work:
+    return work
 
 
 @dataclass(eq=False)
@@ -115,8 +145,21 @@ class Step(Question, ABC):
     @abstractmethod
     def hints(self) -> dict[str, str]: ...
 
+    def read(self, work: Work) -> Response:
+        """Asks for the answer, without touching the right one."""
+        return Response([work.value(self.name)])
+
+    def is_answer(self, response: Response) -> bool:
+        return not all(isinstance(r, Failure) and r.status == "blank" for r in response.replies)
+
     @abstractmethod
-    def judge(self, sitting: Sitting) -> Verdict: ...
+    def verdict(
+        self, response: Response, my: Numbers | None, earlier: FindEarlier = dict
+    ) -> Verdict: ...
+
+    def judge(self, work: Work, my: Numbers | None = None) -> Verdict:
+        """The verdict on this answer by itself."""
+        return self.verdict(self.read(work), my)
 
     @abstractmethod
     def publish(self, my: Numbers | None) -> dict[str, Any]:

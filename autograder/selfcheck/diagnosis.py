@@ -46,23 +46,31 @@ class Key:
     ) -> list[str]:
         """The mistakes that explain the whole answer or, failing that, all of one wrong part."""
         whole, partly = [], []
-        wrong = ~self.right(got)
+        wrong, broke = ~self.right(got), _broke(got)
         for name, outcomes in mistakes.items():
             has_value = np.array([[not isinstance(p, Failure) for p in each] for each in outcomes])
             spoils = has_value & ~self.right(outcomes)
-            if not (spoils & wrong).any():
-                continue
             alike = np.array(
                 [
                     [self._alike(*pair) for pair in zip(mine, theirs, strict=True)]
                     for mine, theirs in zip(got, outcomes, strict=True)
                 ]
             )
-            if alike.all():
+            if not (spoils & wrong & alike).any():
+                continue
+            # An overflow on one input does not hide the mistake that the others show.
+            shown = (spoils & alike & ~broke).any(axis=0)
+            fits = alike | (broke & shown)
+            if fits.all():
                 whole.append(name)
-            elif alike[:, spoils.any(axis=0)].all():
+            elif fits[:, spoils.any(axis=0)].all():
                 partly.append(name)
         return whole or partly
+
+    def explains(self, got: Sequence[Outcome], mistaken: Sequence[Outcome]) -> NDArray[np.bool_]:
+        """The trials and parts that a recognised mistake accounts for."""
+        spoiled = ~self.right(mistaken).all(axis=0)
+        return np.asarray(spoiled & ~(_broke(got) & ~_broke(mistaken)))
 
     def _alike(self, got: Array | Failure, mistaken: Array | Failure) -> bool:
         if isinstance(mistaken, Failure):
@@ -89,18 +97,18 @@ class Key:
         ]
 
     def _observe(self, pairs: list[tuple[Array | Failure, Array]], sense: Sense) -> str:
-        arrays = []
-        for value, expected in pairs:
-            shaped = climb(value, expected.shape, "any")
-            if isinstance(shaped, Failure):
-                return shaped.message
-            arrays.append((shaped, expected))
+        climbed = [(climb(value, expected.shape, "any"), expected) for value, expected in pairs]
+        arrays = [(value, right) for value, right in climbed if not isinstance(value, Failure)]
+        failures = [value.message for value, _ in climbed if isinstance(value, Failure)]
+        if not arrays:
+            return failures[0]
         insensible = climb(arrays[0][0], arrays[0][1].shape, sense)
         with np.errstate(all="ignore"):
             pattern = self._pattern(arrays)
         if isinstance(insensible, Failure):
-            return f"{insensible.message} {pattern}".strip()
-        return pattern or self.last_hint
+            pattern = f"{insensible.message} {pattern}".strip()
+        seen = pattern or self.last_hint
+        return f"{seen}\nOn other inputs there is more: {failures[0]}" if failures else seen
 
     def _pattern(self, pairs: list[tuple[Array, Array]]) -> str:
         def mended_by(change: Callable[[Array], Array]) -> bool:
@@ -127,9 +135,15 @@ class Key:
             if mended_by(lambda value: value - np.mean(got - expected)):
                 return "It is off by an added constant."
         if np.all(abs(got - expected) <= 0.01 * abs(expected)):
-            causes = "early rounding, early stopping or an unstable method"
-            return f"It is within 1%, but not near enough. Look for {causes}."
+            return f"It is within 1%, but not near enough. {self.method}".strip()
         return ""
+
+
+def _broke(outcomes: Sequence[Outcome]) -> NDArray[np.bool_]:
+    """Where an error or an overflow came in place of a value."""
+    return np.array(
+        [[isinstance(p, Failure) or not np.isfinite(p).all() for p in each] for each in outcomes]
+    )
 
 
 def reduced(

@@ -48,11 +48,11 @@ def test_a_renamed_question_is_marked_and_explained_by_its_new_names():
 def test_a_renamed_function_keeps_its_hidden_inputs_and_its_arguments():
     other = SCALE.adapted(3, {"scale": "a", "depth": "d"}).adapted(names={"a": "b"})
     assert (other.name, other.points, other.trials(None)) == ("b", 3, SCALE.trials(None))
-    assert not Assignment([other]).unknown_leads(other)
+    assert not Assignment([other]).unknown_sources(other)
 
 
 def test_an_argument_is_not_taken_for_an_earlier_answer_of_that_name():
-    assert not Assignment([DEPTH, SCALE]).leads(SCALE)
+    assert not Assignment([DEPTH, SCALE]).sources(SCALE)
 
 
 @pytest.mark.parametrize("points", np.arange(0.75, 9, 0.25))

@@ -218,12 +218,13 @@ def test_a_bug_in_a_check_is_ours():
     ("at_checks", "at_end", "status"),
     [
         ([7.3], 1, "correct"),
-        ([7.3, 1], 7.3, "wrong"),
+        ([1], 7.3, "correct"),
+        ([2, 7.3, 3], 4, "wrong"),
         ([...], 7.3, "correct"),
         ([7.3, ...], ..., "correct"),
     ],
 )
-def test_an_answer_is_judged_at_its_last_check(at_checks, at_end, status):
+def test_an_answer_is_right_if_it_is_so_at_its_last_check_or_at_the_end(at_checks, at_end, status):
     marker = Marker(QUIZ, Table())
     for value in at_checks:
         marker.check("var", Namespace({"var": value}))
@@ -261,16 +262,128 @@ def test_personal_answers_are_judged_by_the_id_and_the_table():
     )
 
 
-def test_the_requests_do_not_tell_a_right_guess_from_a_wrong_one():
-    def requests(guess):
-        asked = []
+def test_one_id_picks_the_numbers_for_every_reading():
+    table = draw_table(OWN, 1)
+    marker = Marker(OWN, table)
+    work = {"square": table.numbers("ada").k ** 2}
+    marker.check("square", Namespace({"student_id": "ada", **work}))
+    marker.finish(Namespace({"student_id": "bo", **work}))
+    assert (marker.claimed_id, marker.result("square").score) == ("ada", 1)
 
-        class Listening(Namespace):
-            def value(self, name):
-                asked.append(name)
-                return super().value(name)
 
-        Marker(QUIZ, Table()).check("sd", Listening({"sd": guess}))
-        return asked
+def test_answers_typed_before_the_id_was_corrected_get_that_cause():
+    roots = Number(
+        "roots", 1, lambda my: (my.k**0.5, my.k ** (1 / 3)), form={"a": "any", "b": "any"}
+    )
+    own = Assignment([roots], personal=dict)
+    table = Table([{"k": k} for k in range(2, 300)])
 
-    assert requests(7.3**0.5) == requests(1.5)
+    def feedback(answer):
+        marker = Marker(own, table)
+        marker.finish(Namespace({"student_id": "ada", "roots": answer}))
+        marker.explain_personal_answers()
+        return marker.result("roots").feedback
+
+    typed = roots.reference(table.numbers("adaa"))
+    assert "Did you change `student_id`" in feedback(np.round(typed, 4))
+    assert "student_id" not in feedback((typed[0], 1.1 * typed[1]))
+
+
+@pytest.mark.parametrize(
+    ("at_check", "at_end", "score"),
+    [("ac", "b", 0), ("b", "ac", 1), ("ac", 3.5, 1), ("ac", ..., 1)],
+)
+def test_a_choice_gets_one_guess(at_check, at_end, score):
+    marker = Marker(QUIZ, Table())
+    marker.check("pick", Namespace({"pick": at_check}))
+    marker.finish(Namespace({"pick": at_end}))
+    assert marker.result("pick").score == score
+
+
+def test_an_answer_may_follow_from_either_form_of_a_twice_wrong_number():
+    for sd in (3, 4):
+        marker = Marker(QUIZ, Table())
+        marker.check("var", Namespace({"var": 9}))
+        marker.finish(Namespace({"var": 16, "sd": sd}))
+        assert (marker.result("var").score, marker.result("sd").score) == (0, 1)
+
+
+@pytest.mark.parametrize(("gap", "score"), [(0.0114, 1), (0.0118, 0)])
+def test_a_wrong_number_may_be_followed_from_more_figures_than_were_typed(gap, score):
+    assert marks(sd=2.711, gap=gap)["gap"].score == score
+
+
+def test_decimals_that_suit_the_right_answer_suit_one_that_follows():
+    assert marks(var=0.000152, sd=0.0123)["sd"].score == 1
+    assert marks(var=0.000152, sd=0.01)["sd"].score == 0
+
+
+SIZE = function("size", lambda v: v @ v)
+USES = Assignment(
+    [
+        SIZE,
+        Number("where", 1, lambda: 1.2345),
+        Number("at_two", 1, lambda: 8.0, follows=lambda size: size(np.full(2, 2.0))),
+        Number("there", 1, lambda: 1.2345**2, follows=lambda size, where: size(np.array([where]))),
+    ]
+)
+
+
+def test_a_constant_with_noise_on_it_carries_nothing():
+    rng = np.random.default_rng(0)
+    for size, answer in [
+        (lambda v: 7 + 1e-9 * rng.random() * v.sum(), 7),
+        (lambda v: 7 + 1e-5 * v.sum(), 7),
+        (lambda v: 1e-15 * v.sum(), 1e-14),
+        (lambda v: 7 if len(v) == 2 else rng.random(), 7),
+    ]:
+        assert marks(USES, size=size, at_two=answer)["at_two"].score == 0
+    assert marks(USES, size=lambda v: v.sum(), at_two=4)["at_two"].score == 1
+
+
+def test_a_function_that_ignores_its_arguments_carries_nothing():
+    def size(*given):
+        return given[0].sum()
+
+    assert marks(USES, size=size, at_two=4)["at_two"].score == 0
+
+
+def test_a_right_answer_is_never_passed_to_a_students_function():
+    seen = []
+
+    def size(v):
+        seen.extend(v)
+        return v.sum()
+
+    marks(USES, size=size, where=..., there=5)
+    assert 1.2345 not in seen
+    assert marks(USES, size=size, where=5, there=5)["there"].score == 1
+
+
+def test_an_overflow_does_not_hide_the_main_mistake():
+    def slip(v):
+        return v - np.median(v) if len(v) < 5 else v * np.inf
+
+    first, second = marks(centre=slip)["centre"].feedback.splitlines()
+    assert (first, "overflow" in second) == ("Mid.", True)
+    turned = marks(centre=lambda v: -centre(v) if len(v) > 5 else v * np.inf)["centre"].feedback
+    assert turned.startswith("The sign is wrong.")
+
+
+def test_a_near_miss_is_not_put_down_to_rounding():
+    assert marks(var=7.35)["var"].feedback == "It is within 1%, but not near enough."
+
+
+def test_nothing_is_judged_until_every_answer_has_been_read():
+    events = []
+
+    class Listening(Namespace):
+        def value(self, name):
+            events.append(name)
+            return super().value(name)
+
+    quiz = Assignment([Number(n, 1, lambda: events.append("key") or 2.5) for n in "ab"])
+    marker, work = Marker(quiz, Table()), Listening({"a": 2.5, "b": 1.5})
+    marker.check("a", work)
+    marker.finish(work)
+    assert events == ["a", "a", "b", "key", "key"]

@@ -1,0 +1,22 @@
+"""Which of the values that a variable had is the answer, for the last check and for grading."""
+
+from collections.abc import Callable, Sequence
+from typing import TypeVar
+
+Reading = TypeVar("Reading")
+
+ONE_GUESS = ("choice", "proof")
+
+
+def counted(
+    kind: str, at_checks: Sequence[Reading], at_end: Reading, is_answer: Callable[[Reading], bool]
+) -> list[Reading]:
+    """The readings to judge, of which the best counts.
+
+    These are the last check that found an answer, and the end. So reusing a name costs nothing,
+    nor does a correction below the check, and checking in a loop gives no more guesses.
+    """
+    answers = [*[*filter(is_answer, at_checks)][-1:], *filter(is_answer, [at_end])]
+    if not answers:
+        return [at_end, *at_checks[-1:]]
+    return answers[-1:] if kind in ONE_GUESS else answers
