@@ -11,6 +11,7 @@ from linmod_ref.binary import (
     logistic_gradient,
     logistic_hessian,
     logistic_loss,
+    logistic_profile_interval,
     sigmoid,
 )
 from linmod_ref.clusters import GeeFit, gee, working_correlation
@@ -95,7 +96,7 @@ from linmod_ref.regression import (
 from linmod_ref.ridge import ridge_cholesky, ridge_degrees_of_freedom, ridge_path
 from linmod_ref.sparsity import lasso, lasso_lam_max, lasso_loss, lasso_path, soft_threshold
 from linmod_ref.subsets import Subset, backward_stepwise, best_subset, forward_stepwise
-from linmod_ref.survival import SurvivalCurve, kaplan_meier
+from linmod_ref.survival import SurvivalCurve, kaplan_meier, log_rank
 from linmod_ref.triangular import back_solve, cholesky, forward_solve
 from linmod_ref.validation import (
     BiasVariance,
@@ -174,10 +175,12 @@ __all__ = [
     "log_likelihood",
     "log_likelihood_gradient",
     "log_likelihood_hessian",
+    "log_rank",
     "logistic",
     "logistic_gradient",
     "logistic_hessian",
     "logistic_loss",
+    "logistic_profile_interval",
     "marginal",
     "mean_squared_error",
     "min_norm",

@@ -78,6 +78,38 @@ def logistic(X: ArrayLike, y: ArrayLike) -> GlmFit:
     return GlmFit(*optimum.mapped(T), optimum.value, fitted, -2 * optimum.value, n - d)
 
 
+def logistic_profile_interval(
+    X: ArrayLike, y: ArrayLike, x: ArrayLike, level: float = 0.95
+) -> tuple[float, float]:
+    """The values of x'w, for x (d,) and d >= 2, that a likelihood-ratio test does not reject.
+
+    >>> X = [[1, 0], [1, 0], [1, 1], [1, 1]]
+    >>> np.round(logistic_profile_interval(X, [0, 1, 0, 1], [1, 0]), 3)
+    array([-3.23,  3.23])
+    """
+    X = arg.matrix("X", X)
+    y, x = arg.binary("y", y, len(X)), arg.vector("x", x, X.shape[1])
+    if len(x) < 2 or not x.any():
+        raise ValueError("x must have two or more entries, not all zero")
+    if not 0 < arg.number("level", level) < 1:
+        raise ValueError(f"level must lie strictly between 0 and 1, but is {level}")
+    fit, critical = logistic(X, y), scipy.special.chdtri(1, 1 - level)
+    # Fixing x'w leaves the weights free at right angles to x, and the rest is an offset.
+    Z, T = orthonormalise(X @ scipy.linalg.null_space(x[None]))
+
+    def excess(value: float) -> float:
+        least = logistic_optimum(Z, T, y, X @ x * value / (x @ x)).value
+        return float(2 * (fit.log_likelihood - least) - critical)
+
+    def end(reach: float) -> float:
+        while excess(centre + reach) < 0:
+            reach *= 2
+        return float(scipy.optimize.brentq(excess, centre, centre + reach))
+
+    centre, stderr = float(x @ fit.coef), float(np.sqrt(x @ fit.cov @ x))
+    return end(-stderr), end(stderr)
+
+
 def logistic_optimum(Z: Array, T: Array, y: Array, offset: Array | float = 0.0) -> Optimum:
     """The logistic fit on the orthonormal design Z = X T."""
     sign = 2 * y - 1

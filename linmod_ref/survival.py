@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import numpy as np
+import scipy
 
 from linmod_ref import arguments as arg
 from linmod_ref.arguments import Array, Indices
@@ -63,6 +64,26 @@ def kaplan_meier(time: ArrayLike, event: ArrayLike) -> SurvivalCurve:
     survival = np.cumprod(1 - d / n, dtype=float)
     stderr = survival * np.sqrt(np.cumsum(d / n / np.maximum(n - d, 1)))
     return SurvivalCurve(times, n, d, survival, stderr)
+
+
+def log_rank(time: ArrayLike, event: ArrayLike, group: ArrayLike) -> tuple[float, float]:
+    """The chi-square statistic and p-value for one survival curve in the groups 0 and 1 (n,).
+
+    At each event time, the number of events in group 1 is hypergeometric.
+
+    >>> round(log_rank([1, 2, 3, 4], [1, 1, 1, 1], [1, 1, 0, 0])[0], 4)
+    2.8824
+    """
+    time, died = follow_up(time, event)
+    second = arg.binary("group", group, len(time)) == 1
+    curve = kaplan_meier(time, died)
+    n, d = curve.at_risk, curve.events
+    share = (second.sum() - np.searchsorted(np.sort(time[second]), curve.times)) / n
+    variance = float(np.sum(d * share * (1 - share) * (n - d) / np.maximum(n - 1, 1)))
+    if not variance:
+        raise ValueError("group gives nothing to compare: no event leaves a choice of group")
+    statistic = float((died & second).sum() - d @ share) ** 2 / variance
+    return statistic, float(scipy.special.chdtrc(1, statistic))
 
 
 def follow_up(

@@ -131,3 +131,14 @@ def test_running_out_of_steps_is_not_called_separation(X, grades, monkeypatch):
     monkeypatch.setattr(newton, "MAX_STEPS", 1)
     with pytest.raises(ref.ConvergenceError):
         ref.logistic(X, grades > 1)
+
+
+def test_statsmodels_just_rejects_each_end_of_a_profile_interval(table):
+    flights = table("categorical_outcomes", "orings")
+    X, y = ref.with_intercept(flights.temperature), flights.damaged
+    ends = ref.logistic_profile_interval(X, y, [1, 31])
+    family = sm.families.Binomial()
+    fixed = [sm.GLM(y, X[:, 1] - 31, family, offset=np.full(23, end)).fit() for end in ends]
+    least = sm.GLM(y, X, family).fit().deviance
+    assert ends[0] < ends[1]
+    assert_allclose([fit.deviance - least for fit in fixed], 3.841459, rtol=1e-6)

@@ -79,3 +79,14 @@ def test_separation_is_raised_exactly_when_all_pairs_show_it(seed, ties):
 def test_a_column_that_varies_only_before_the_first_event_is_not_estimable():
     with pytest.raises(ref.RankDeficientError, match="at risk"):
         ref.cox([[1], [0], [0], [0]], [1, 2, 3, 4], [0, 1, 1, 1])
+
+
+def test_the_log_rank_test_matches_statsmodels(cohort):
+    X, time, event = cohort
+    group = (X[:, 0] > np.median(X[:, 0])).astype(int)
+    assert_allclose(ref.log_rank(time, event, group), sm.duration.survdiff(time, event, group))
+
+
+def test_the_log_rank_test_refuses_a_single_group():
+    with pytest.raises(ValueError, match="group gives nothing to compare"):
+        ref.log_rank([1, 2, 3], [1, 1, 0], [1, 1, 1])
