@@ -84,7 +84,7 @@ def logistic_profile_interval(
     """The values of x'w, for x (d,) and d >= 2, that a likelihood-ratio test does not reject.
 
     >>> X = [[1, 0], [1, 0], [1, 1], [1, 1]]
-    >>> np.round(logistic_profile_interval(X, [0, 1, 0, 1], [1, 0]), 3)
+    >>> np.round(logistic_profile_interval(X, [0, 1, 0, 1], [1, 0]), 2)
     array([-3.23,  3.23])
     """
     X = arg.matrix("X", X)

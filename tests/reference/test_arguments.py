@@ -29,6 +29,7 @@ VALID = {
     **dict.fromkeys(["given", "keep", "values"], (1,)),
     "y": np.arange(N) % 2,
     "event": np.arange(N) % 2,
+    "group": np.arange(N) % 3 % 2,
     "L": np.tril(SPD),
     "U": np.triu(SPD),
     "n": N,
@@ -37,6 +38,7 @@ VALID = {
 SPECIAL = {
     "density": {"x": PAIR},
     "log_density": {"x": PAIR},
+    "logistic_profile_interval": {"x": PAIR},
     "update": {"x": PAIR, "y": 1.0},
     "tail_probability": {"mean": 1.0},
     "omitted_variable_bias": {"gamma": PAIR},
