@@ -94,7 +94,15 @@ class Classroom:
                 for answer in written_queue(book, NAME, question):
                     if answer.waiting:
                         seen = {answer.student: answer.entry.revision}
-                        save_mark(book, NAME, question, seen, digest=answer.digest, items=items)
+                        save_mark(
+                            book,
+                            NAME,
+                            question,
+                            seen,
+                            digest=answer.digest,
+                            items=items,
+                            confirm=True,
+                        )
 
     def linmod(self, command, *arguments):
         """Run a command in this process and return its standard output."""

@@ -16,6 +16,7 @@ from autograder.cli import (
     release,
     report,
     review,
+    update,
 )
 from autograder.errors import LinmodError
 from autograder.sandbox.forking import prepare_to_fork
@@ -27,7 +28,7 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for module in (demo, assignments, release, grade, review, export, feedback, report, adjust):
+for module in (demo, assignments, release, grade, review, update, export, feedback, report, adjust):
     app.add_typer(module.commands)
 
 

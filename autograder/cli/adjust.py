@@ -39,10 +39,10 @@ def _changing(
     create = (course / SETTINGS).exists()
     with open_gradebook(course, create=create, author=author) as book, book.transaction():
         if name not in book.assignments():
-            from autograder.course.homework import load_homework
-            from autograder.grading.whole_class import register
+            from autograder.course.releases import load_release
+            from autograder.grading.recording import register
 
-            register(book, load_homework(name, book.course))
+            register(book, load_release(book.course, name))
         id = "" if student is None else enrol(book, name, student)
         before = len(book.history(name))
         yield book, id

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from autograder.cli.options import CourseDir, Json, Name
+from autograder.cli.options import CourseDir, Jobs, Json, Name, Timeout
 
 commands = typer.Typer()
 
@@ -33,13 +33,8 @@ def grade(
         typer.Option(help="The LMS's grade file, or a CSV of ids and names."),
     ] = None,
     as_json: Json = False,
-    jobs: Annotated[
-        int | None, typer.Option(min=1, help="Submissions at once.", show_default="the cores")
-    ] = None,
-    timeout: Annotated[
-        float | None,
-        typer.Option(min=0.01, max=86_400, metavar="SECONDS", help="For one statement or call."),
-    ] = None,
+    jobs: Jobs = None,
+    timeout: Timeout = None,
     course: CourseDir = Path(),
 ) -> None:
     """Grade submissions and record the results. Only what has changed is graded again."""
@@ -51,6 +46,7 @@ def grade(
     from rich.progress import MofNCompleteColumn, Progress
 
     from autograder.cli.new_course import new_course_notice
+    from autograder.course.release_index import moved_on_notice
     from autograder.gradebook import Concern, concerns, open_gradebook, standings
     from autograder.grading.whole_class import grade_downloads
     from autograder.output import terminal
@@ -104,5 +100,5 @@ def grade(
     console.print(f"\nGraded {run.graded} now. {ready} of {len(everyone)} are ready to export.")
     if any(concern.kind in ("unmarked", "stale") for concern in noted):
         console.print("Mark the written answers with `linmod review`.")
-    if notice:
-        console.print(terminal.plain(notice, "bold yellow"), soft_wrap=True)
+    for line in filter(None, [notice, moved_on_notice(book.course, name)]):
+        console.print(terminal.plain(line, "bold yellow"), soft_wrap=True)

@@ -25,6 +25,13 @@ As = Annotated[
     str | None,
     typer.Option("--as", metavar="NAME", help="Record changes under this name, not your login."),
 ]
+Jobs = Annotated[
+    int | None, typer.Option(min=1, help="Submissions at once.", show_default="the cores")
+]
+Timeout = Annotated[
+    float | None,
+    typer.Option(min=0.01, max=86_400, metavar="SECONDS", help="For one statement or call."),
+]
 CourseDir = Annotated[
     Path,
     typer.Option("--course", file_okay=False, help="The folder of course.toml and the gradebook."),

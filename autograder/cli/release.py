@@ -1,4 +1,4 @@
-"""`linmod release` and `linmod update`."""
+"""`linmod release`."""
 
 from pathlib import Path
 from typing import Annotated
@@ -21,13 +21,14 @@ def release(
     from autograder.audit.whole import vetted_student_folder
     from autograder.course.composing import compose
     from autograder.course.release_index import moved_on_notice
-    from autograder.course.releases import first_release, stored_release
+    from autograder.course.releases import first_release
     from autograder.course.settings import load_course
+    from autograder.grading.whole_class import stored_in_force
     from autograder.release.writing import write_release
 
     settings = load_course(course)
     for name in chosen_names(settings, names, every):
-        stored = stored_release(settings, name)
+        stored = stored_in_force(settings, name)
         homework = compose(settings, name, stored and stored.latest)
         student = vetted_student_folder(homework)
         if not stored:
@@ -35,6 +36,8 @@ def release(
         elif homework.id not in [each.id for each in stored.index.versions]:
             stored = stored.with_version(homework).store()
             print(f"This is a new version of {name}. Work on an earlier one is graded as before.")
+        elif homework.id != stored.latest.id:
+            stored = stored.with_latest(homework.id).store()
         folder = write_release(stored, homework, student, out)
         print(f"Released {name}. Hand out {folder / 'student.zip'}; keep the rest private.")
         if notice := moved_on_notice(settings, name):

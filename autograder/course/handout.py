@@ -42,7 +42,9 @@ def lay_out(picked: Picked) -> Body:
         selection = picked.selections[pick.source]
         if in_parts and begun[-1:] != [pick.source]:
             heading = f"## {selection.outline.title}{' (continued)' * (pick.source in begun)}"
-            body.cells.append(HandoutCell("markdown", heading, "text"))
+            body.cells.append(
+                HandoutCell("markdown", heading, "text", place=str(selection.source.stub))
+            )
             begun.append(pick.source)
         for piece in selection.emit(pick.original):
             _add(body, picked, pick, piece, deeper=in_parts)

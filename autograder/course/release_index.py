@@ -30,6 +30,8 @@ class Index(msgspec.Struct, frozen=True):
     format: int = FORMAT
     sources: str = ""
     """The `sources_digest` that the marks were last brought into line with."""
+    baseline: str = ""
+    """The id of the version that those sources gave. A later one was only released."""
     versions: tuple[Version, ...] = ()
     """Oldest first."""
 

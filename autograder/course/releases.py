@@ -53,14 +53,11 @@ class Release:
         return digest_of({each.id: each.fingerprint.encode() for each in self.index.versions})
 
     def entry(self, id: str) -> Version:
-        """Work that was graded before notebooks had ids is on the first version."""
-        for version in self.index.versions:
+        """Work that has not been graded has no id, and stands on the latest version."""
+        for version in reversed(self.index.versions):
             if id in (version.id, ""):
                 return version
-        raise LinmodError(
-            f"The gradebook has work on handout {id}, which {self.folder} does not hold."
-            " Copy that folder from the course folder where the work was graded."
-        )
+        raise not_held(self.folder, id)
 
     def version(self, id: str) -> Homework:
         """The homework as it is marked for students who were given that version."""
@@ -81,7 +78,13 @@ class Release:
         entry = msgspec.structs.replace(entry, fingerprint=fingerprint or entry.fingerprint)
         others = [each for each in self.index.versions if each.id != homework.id]
         added = replace(self, unstored={**self.unstored, folder: homework})
-        return added.with_index(versions=(*others, entry))
+        baseline = self.index.baseline or homework.id
+        return added.with_index(versions=(*others, entry), baseline=baseline)
+
+    def with_latest(self, id: str) -> "Release":
+        return self.with_index(
+            versions=tuple(sorted(self.index.versions, key=lambda v: v.id == id))
+        )
 
     def with_index(self, **changes: object) -> "Release":
         return replace(self, index=msgspec.structs.replace(self.index, **changes))
@@ -127,6 +130,13 @@ class Release:
         return replace(
             given, picks=tuple(picks), sources=sources, solution=solution, packages=packages
         )
+
+
+def not_held(folder: Path, id: str) -> LinmodError:
+    return LinmodError(
+        f"The gradebook has work on handout {id}, which {folder} does not hold."
+        " Copy that folder from the course folder where the work was graded."
+    )
 
 
 def marked_by(id: str, folder: str, checks: dict[str, str], points: dict[str, float]) -> Version:

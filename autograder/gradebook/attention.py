@@ -98,6 +98,7 @@ def _found(book: Gradebook, assignment: str, everyone: Sequence[Standing]) -> li
         *_shared_ids(active),
         *_wrong_ids(roster, active),
         *_changed_ids(book, assignment),
+        *_set_aside(book, assignment, active),
     ]
 
 
@@ -120,8 +121,9 @@ def _remarks(
         yield (
             "package",
             (
-                f"imports {package}, which the grader lacks. Anyone can publish under a name that a "
-                "student typed, so install it only if you know the package; then grade again"
+                f"imports {package}, which the grader lacks. Anyone can publish under a name "
+                "that a student typed, so install it only if you know the package; "
+                "then grade again"
             ),
         )
     if standing.days_late is None and not book.course.late.penalises:
@@ -137,6 +139,14 @@ def _remarks(
         if system.times_in_class_list:
             mend = "the grading worksheet, as --roster or --template, gives the times"
         yield "undated", f"no time of submission, so taken as on time: {mend}"
+
+
+def _set_aside(book: Gradebook, assignment: str, everyone: Sequence[Standing]) -> Iterator[Concern]:
+    counted = {standing.student: standing.attempt for standing in everyone if standing.result}
+    for attempt in list_attempts(book, assignment):
+        if attempt.set_aside and counted.get(attempt.student):
+            message = f"another attempt counts instead of this one: {attempt.problem}"
+            yield Concern("choice", message, (attempt.student,), False)
 
 
 def _shared_ids(everyone: Sequence[Standing]) -> Iterator[Concern]:

@@ -14,6 +14,7 @@ import msgspec
 
 from autograder.course.settings import SETTINGS, Course, load_course
 from autograder.errors import LinmodError
+from autograder.gradebook.adoption import adopt_releases
 from autograder.gradebook.migration import FORMAT_VERSION, upgrade
 from autograder.gradebook.store import FILENAME, Gradebook
 
@@ -51,6 +52,8 @@ def open_gradebook(
     ):
         book.run(f"PRAGMA query_only = {not writable}")
         _check_due_dates(book)
+        if writable:
+            adopt_releases(book)
         yield book
 
 

@@ -51,16 +51,16 @@ def worth(book: Gradebook, assignment: str, student: str, question: str) -> floa
 
 
 class Versions:
-    """By id. An unknown id stands for every question, under the assignment's latest checks."""
+    """By id. Work that is missing or has not been graded stands on the one with an empty id."""
 
     def __init__(self, book: Gradebook, assignment: str) -> None:
-        sql = "SELECT fingerprint FROM assignments WHERE name = ?"
-        self._unknown = Version(book.value(sql, assignment), None)
         sql = "SELECT id, fingerprint, questions FROM versions WHERE assignment = ?"
         self._known = {
             id: Version(fingerprint, _POINTS.decode(points))
             for id, fingerprint, points in book.run(sql, assignment)
         }
+        sql = "SELECT fingerprint FROM assignments WHERE name = ?"
+        self._unknown = self._known.get("", Version(book.value(sql, assignment), None))
 
     def __getitem__(self, id: str) -> Version:
         return self._known.get(id, self._unknown)

@@ -24,7 +24,7 @@ from autograder.sandbox.template import Template
 from autograder.sandbox.work import ConfinedWork
 from autograder.selfcheck import public
 from autograder.submissions.archives import list_folder, read_members
-from autograder.submissions.choice import choose_notebook
+from autograder.submissions.choice import choose_work
 
 USER = "nobody"
 # The container has 768 MB, for this process and the libraries too, and half a processor for ten
@@ -77,12 +77,14 @@ def results(root: Path, template: Template) -> dict[str, Any]:
     course = Course(files)
     release = load_release(course, course.released[0])
     try:
-        choice = choose_notebook(release.latest, read_members(list_folder(root / "submission")))
+        homework, choice = choose_work(
+            release.versions, read_members(list_folder(root / "submission"))
+        )
     except LinmodError as error:
         return _report(f"Nothing was graded: {error}. Upload your notebook again.", []) | {
             "score": 0
         }
-    homework, cells = release.latest, choice.cells
+    cells = choice.cells
 
     # All that the student learns at once comes from a run of its own, which is over before any
     # hidden input is sent: their code cannot pass on what it has not seen.

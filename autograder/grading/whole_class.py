@@ -1,27 +1,28 @@
-"""`linmod grade`: store a download, then grade whatever has no result from the present checks."""
+"""`linmod grade`: store a download, then grade whatever has no result from the stored release."""
 
-import itertools
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-import msgspec
-
-from autograder.course.homework import Homework, load_homework
-from autograder.course.settings import load_course
+from autograder.course.numbers import first_format_path
+from autograder.course.release_index import release_folder
+from autograder.course.releases import Release, load_release, not_held, stored_release
+from autograder.course.settings import Course, load_course
+from autograder.course.sources import source_names
 from autograder.errors import LinmodError
-from autograder.gradebook.answers import save_answers
-from autograder.gradebook.attempts import attempt_files
+from autograder.gradebook.adoption import require_release
+from autograder.gradebook.attempts import Attempt, list_attempts
+from autograder.gradebook.counting import recount
 from autograder.gradebook.intake import Received, receive
 from autograder.gradebook.opening import open_gradebook
-from autograder.gradebook.rubric import seed_rubric
-from autograder.gradebook.store import Gradebook
-from autograder.grading import Job, grade_all
+from autograder.gradebook.store import FILENAME, Gradebook
+from autograder.grading.attempts import Graded, grade_attempts
+from autograder.grading.recording import record, register
 from autograder.lms.classlists import read_class_list
 from autograder.lms.downloads import open_downloads
-from autograder.results import Result
 from autograder.submissions.archives import read_members
-from autograder.submissions.choice import Choice, OtherAssignment, choose_notebook
+from autograder.submissions.choice import choose_work
+from autograder.submissions.recognition import OtherAssignment, OtherHandout
 from autograder.submissions.submission import Submission
 
 _SAMPLE = 10
@@ -49,81 +50,122 @@ def grade_downloads(
 ) -> Run:
     """Bring the gradebook in `directory` up to date. Each result is saved as it comes.
 
-    Stored work is graded again whenever the checks have changed, whether or not it is in `paths`.
-    With no paths, every stored time-out and grader error is tried again; otherwise, theirs are.
+    Stored work is graded again if `linmod update` has changed its checks, whether or not it is in
+    `paths`. With no paths, every time-out and grader error is tried again; otherwise, theirs are.
     """
-    homework = load_homework(name, load_course(directory))
+    course = load_course(directory)
+    release = stored_in_force(course, name) or load_release(course, name)
     people = read_class_list(roster).roster if roster else None
-    with open_downloads(homework, paths) as found:
-        _refuse_another_assignments(homework, found)
+    with open_downloads(release.latest, paths) as found:
+        release = _release_for(course, release, found)
         with open_gradebook(directory, create=bool(paths or roster)) as book:
             # A power cut may then lose the last few results, which the same command makes again.
             book.run("PRAGMA synchronous = NORMAL")
-            register(book, homework)
+            register(book, release)
             before = _scores(book, name)
             received = receive(book, name, found, people)
-            wanted = {student for student, _ in received}
-            pending = [
-                attempt
-                for attempt, student, fresh in book.run(
-                    "SELECT attempt, student, fingerprint = ? FROM students s JOIN attempts a "
-                    "ON a.id = attempt WHERE s.assignment = ? AND has_files "
-                    "AND (retry OR fingerprint != ?) ORDER BY student",
-                    *(homework.id, name, homework.id),
-                )
-                if not (fresh and paths) or student in wanted
-            ]
-            progress(0, len(pending))
-            _grade(book, homework, pending, workers, timeout, progress)
+            _look_again_at_foreign_work(book, release)
+            wanted = {each.student for each in received} if paths else None
+            tried: set[int] = set()
+            registered: set[str] = set()
+            # Setting an attempt aside may bring back an earlier one that was never graded.
+            while pending := [a for a in _pending(book, release, wanted) if a.id not in tried]:
+                total = len(tried) + len(pending)
+                progress(len(tried), total)
+                for done in grade_attempts(
+                    book, release, pending, workers=workers, timeout=timeout
+                ):
+                    if isinstance(done, Graded) and done.homework.id not in registered:
+                        release = release.store() if release.unstored else release
+                        register(book, release, done.homework.id)
+                        registered.add(done.homework.id)
+                    record(book, release, done)
+                    tried.add(done.attempt.id)
+                    progress(len(tried), total)
             after = _scores(book, name)
     moved = {id: (old, after.get(id)) for id, old in before.items() if after.get(id) != old}
-    return Run(received, len(pending), moved)
+    return Run(received, len(tried), moved)
 
 
-def register(book: Gradebook, homework: Homework) -> None:
-    """Note the assignment's questions and rubrics, so that later commands need not load them."""
-    name = homework.name
-    solution = homework.solution
+def stored_in_force(course: Course, name: str) -> Release | None:
+    """Raises LinmodError if the gradebook has results and the folder lacks their release."""
+    if (course.directory / FILENAME).exists():
+        with open_gradebook(course.directory) as book:
+            require_release(book, name)
+            sql = "SELECT version FROM attempts WHERE assignment = ? AND version != ''"
+            if name not in course.released and (id := book.value(sql, name)):
+                raise not_held(release_folder(course, name), id)
+    if name not in course.released and first_format_path(course, name).exists():
+        from autograder.course.first_edition import first_edition, with_earliest
+
+        # Only 0.1.0 wrote that file, as it released the assignment.
+        if name not in source_names(course.directory) and (edition := first_edition(course, name)):
+            return with_earliest(course, edition).store()
+    return stored_release(course, name)
+
+
+def counted_attempts(book: Gradebook, name: str, condition: str = "1") -> list[Attempt]:
+    sql = (
+        "SELECT a.id FROM students s JOIN attempts a ON a.id = attempt "
+        f"WHERE s.assignment = ? AND has_files AND {condition}"
+    )
+    ids = {id for (id,) in book.run(sql, name)}
+    return sorted((a for a in list_attempts(book, name) if a.id in ids), key=lambda a: a.student)
+
+
+def _pending(book: Gradebook, release: Release, wanted: set[str] | None) -> Iterator[Attempt]:
+    retry = {attempt.id for attempt in counted_attempts(book, release.name, "retry")}
+    for attempt in counted_attempts(book, release.name):
+        now = release.entry(attempt.version).fingerprint if attempt.version else release.fingerprint
+        asked_for = wanted is None or attempt.student in wanted
+        if attempt.fingerprint != now or (attempt.id in retry and asked_for):
+            yield attempt
+
+
+def _look_again_at_foreign_work(book: Gradebook, release: Release) -> None:
+    """The release may since have gained the version that it answers."""
+    sql = (
+        "UPDATE attempts SET set_aside = 0 WHERE assignment = ? AND set_aside AND fingerprint != ?"
+    )
     with book.transaction():
-        known = book.value("SELECT fingerprint FROM assignments WHERE name = ?", name)
-        if known not in (None, homework.id):
-            book.log(name, "the checks have changed")
-        book.run(
-            "INSERT INTO assignments (name, fingerprint) VALUES (?, ?) "
-            "ON CONFLICT (name) DO UPDATE SET fingerprint = excluded.fingerprint",
-            *(name, homework.id),
-        )
-        book.run("UPDATE questions SET position = NULL WHERE assignment = ?", name)
-        for position, question in enumerate(homework.assignment.questions):
-            book.run(
-                "INSERT INTO questions (assignment, name, position, points, manual) "
-                "VALUES (?, ?, ?, ?, ?) ON CONFLICT (assignment, name) "
-                "DO UPDATE SET position = excluded.position, "
-                "points = excluded.points, manual = excluded.manual",
-                *(name, question.name, position, question.points, question.manual),
-            )
-            if question.manual:
-                items = [(item.text, item.points) for item in solution[question.name].rubric]
-                seed_rubric(book, name, question.name, items)
+        if book.run(sql, release.name, release.fingerprint).rowcount:
+            recount(book, release.name)
 
 
-def _refuse_another_assignments(homework: Homework, found: Sequence[Submission]) -> None:
-    """Next week's download would pass for a newer attempt by the whole class."""
-    others = []
-    for submission in found[:_SAMPLE]:
-        try:
-            choose_notebook(homework, read_members(submission.members))
-        except OtherAssignment:
-            others.append(submission)
-        except LinmodError:
-            continue
-        else:
-            return
+def _release_for(course: Course, release: Release, found: Sequence[Submission]) -> Release:
+    """Refuses another assignment's download, and finds the edition of one that was not stored."""
+    refusals = _refusals(release, found[:_SAMPLE])
+    if refusals and release.unstored:
+        from autograder.course.first_edition import first_edition, with_earliest
+
+        if edition := first_edition(course, release.name):
+            earlier = with_earliest(course, edition)
+            if _refusals(earlier, found[:_SAMPLE]) is None:
+                return earlier
+    others = [each for each, error in refusals or () if not isinstance(error, OtherHandout)]
     if (len(others) >= 3 and len(found) <= _SAMPLE) or len(others) > _SAMPLE / 2:
         raise LinmodError(
             f"{Path(others[0].origin).parent} holds work on another assignment than "
-            f"{homework.name}. Nothing was stored."
+            f"{release.name}. Nothing was stored."
         )
+    return release
+
+
+def _refusals(
+    release: Release, sample: Sequence[Submission]
+) -> list[tuple[Submission, OtherAssignment]] | None:
+    """The work that is on another handout. None if any is on this one."""
+    refusals = []
+    for submission in sample:
+        try:
+            choose_work(release.versions, read_members(submission.members))
+        except OtherAssignment as error:
+            refusals.append((submission, error))
+        except LinmodError:
+            continue
+        else:
+            return None
+    return refusals
 
 
 def _scores(book: Gradebook, name: str) -> dict[str, float]:
@@ -132,71 +174,3 @@ def _scores(book: Gradebook, name: str) -> dict[str, float]:
         "WHERE s.assignment = ? AND score NOT NULL"
     )
     return dict(book.run(sql, name))
-
-
-def _grade(
-    book: Gradebook,
-    homework: Homework,
-    pending: list[int],
-    workers: int | None,
-    timeout: float | None,
-    progress: Callable[[int, int], None],
-) -> None:
-    done = itertools.count(1)
-
-    def advance() -> None:
-        progress(next(done), len(pending))
-
-    running: dict[int, Choice] = {}
-
-    def jobs() -> Iterator[Job[int]]:
-        for attempt in pending:
-            try:
-                choice = choose_notebook(homework, attempt_files(book, attempt))
-            except LinmodError as error:
-                _save_problem(book, homework, attempt, str(error))
-                advance()
-            else:
-                running[attempt] = choice
-                yield Job(attempt, choice.cells, choice.files)
-
-    for key, result in grade_all(homework, jobs(), workers=workers, timeout=timeout):
-        _save_result(book, homework, key, running.pop(key), result)
-        advance()
-
-
-def _save_problem(book: Gradebook, homework: Homework, attempt: int, problem: str) -> None:
-    with book.transaction():
-        student, known = book.run(
-            "SELECT student, problem FROM attempts WHERE id = ?", attempt
-        ).fetchone()
-        book.run("DELETE FROM answers WHERE attempt = ?", attempt)
-        book.run(
-            "UPDATE attempts SET fingerprint = ?, problem = ?, retry = 0, notebook = '', "
-            "score = NULL, result = NULL WHERE id = ?",
-            *(homework.id, problem, attempt),
-        )
-        if known != problem:
-            book.log(homework.name, f"could not be graded: {problem}", student)
-
-
-def _save_result(
-    book: Gradebook, homework: Homework, attempt: int, choice: Choice, result: Result
-) -> None:
-    failed = any(question.status in ("timeout", "grader_error") for question in result.questions)
-    score = round(result.score, 6)
-    with book.transaction():
-        student, old = book.run(
-            "SELECT student, score FROM attempts WHERE id = ?", attempt
-        ).fetchone()
-        book.run(
-            "UPDATE attempts SET fingerprint = ?, retry = ?, notebook = ?, notice = ?, "
-            "doubtful = ?, problem = '', claimed_id = ?, score = ?, result = ? WHERE id = ?",
-            *(homework.id, failed or bool(result.missing_packages)),
-            *(choice.path, choice.notice, choice.doubtful, result.claimed_id, score),
-            *(msgspec.json.encode(result).decode(), attempt),
-        )
-        save_answers(book, attempt, homework.handout)
-        if old != score:
-            was = "" if old is None else f" (was {old:g})"
-            book.log(homework.name, f"graded: {score:g} automatic points{was}", student)

@@ -3,26 +3,26 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from autograder.errors import LinmodError
 from autograder.notebook.cells import Cell
 from autograder.notebook.reading import holds_work, read_cells
-from autograder.selfcheck.handin import NAME as LAST_CHECK
 from autograder.submissions.archives import unpack
+from autograder.submissions.recognition import (
+    OtherAssignment,
+    OtherHandout,
+    related_versions,
+    which_version,
+)
 
 if TYPE_CHECKING:
     from autograder.course.homework import Homework
 
-_CHECK = re.compile(r"""\.check\(\s*["'](\w+)["']""")
 # A name that is assigned or defined, with the indented lines that follow it.
 _DEFINITION = re.compile(r"^(?:def +)?(\w+) *[=(:].*(?:\n+[ \t].*)*", re.MULTILINE)
-
-
-class OtherAssignment(LinmodError):
-    """The files hold a notebook, but not for this assignment."""
 
 
 @dataclass(frozen=True)
@@ -37,14 +37,31 @@ class Choice:
     """Another file holds different work on this assignment, or could not be opened."""
 
 
-def choose_notebook(homework: Homework, files: Mapping[str, bytes]) -> Choice:
-    """Pick the notebook or script that answers most, looking inside zips.
+def choose_work(
+    versions: Sequence[Homework], files: Mapping[str, bytes]
+) -> tuple[Homework, Choice]:
+    """The notebook or script that answers most, looking inside zips, and its version.
 
-    Raises LinmodError with the cause if there is none for this assignment.
+    Raises LinmodError with the cause if none was made from one of these versions.
     """
+    return _choose(files, lambda cells: which_version(versions, cells))
+
+
+def choose_notebook(homework: Homework, files: Mapping[str, bytes]) -> Choice:
+    """The same, for work that is already known to be on this version."""
+    try:
+        return choose_work([homework], files)[1]
+    except OtherHandout:
+        return _choose(files, lambda cells: related_versions([homework], cells)[0])[1]
+
+
+def _choose(
+    files: Mapping[str, bytes], version_of: Callable[[list[Cell]], Homework]
+) -> tuple[Homework, Choice]:
     found, problems = unpack(files)
     ours: dict[str, list[Cell]] = {}
-    others = []
+    versions: dict[str, Homework] = {}
+    others: dict[str, LinmodError] = {}
     for path in sorted(found):
         if not holds_work(path, found[path]) or is_public_test(path):
             continue
@@ -54,18 +71,17 @@ def choose_notebook(homework: Homework, files: Mapping[str, bytes]) -> Choice:
             if found[path] or not path.endswith(".py"):
                 problems.append(str(error))
             continue
-        if is_for(homework, cells):
-            ours[path] = cells
-        else:
-            others.append(path)
+        try:
+            versions[path], ours[path] = version_of(cells), cells
+        except LinmodError as error:
+            others[path] = error
     if not ours:
         if problems:
             raise LinmodError("; ".join(problems[:3]))
         if others:
-            raise OtherAssignment(
-                f"{_some(others)} does not answer {homework.name}: "
-                "it may be another assignment's work"
-            )
+            # The most particular cause.
+            path, cause = min(others.items(), key=lambda pair: type(pair[1]) is OtherAssignment)
+            raise type(cause)(f"{path} {cause}")
         if found:
             raise LinmodError(
                 f"there is no .ipynb or .py file with work in it, only {_some(found)}"
@@ -73,13 +89,16 @@ def choose_notebook(homework: Homework, files: Mapping[str, bytes]) -> Choice:
         raise LinmodError("there are no files in it")
 
     effort = (
-        {path: _effort(homework, cells) for path, cells in ours.items()} if len(ours) > 1 else {}
+        {path: _effort(versions[path], cells) for path, cells in ours.items()}
+        if len(ours) > 1
+        else {}
     )
     best = max(ours, key=lambda p: (effort and effort[p][0], p.endswith("nb"), effort.get(p)))
     rivals = [path for path in ours if path != best]
+    problems += [f"{path} {e}" for path, e in others.items() if type(e) is not OtherAssignment]
     remarks = [f"passed over {_some(rivals)}"] * bool(rivals) + problems[:3]
     folder = best[: best.rfind("/") + 1]
-    return Choice(
+    return versions[best], Choice(
         path=best,
         cells=ours[best],
         files={
@@ -94,16 +113,6 @@ def choose_notebook(homework: Homework, files: Mapping[str, bytes]) -> Choice:
 
 def is_public_test(path: str) -> bool:
     return path.endswith(".py") and path.split("/")[-2:-1] in (["tests"], ["selfcheck"])
-
-
-def is_for(homework: Homework, cells: Iterable[Cell]) -> bool:
-    """Whether these cells are work on this assignment, however little of it."""
-    code = _code(cells)
-    checked = set(_CHECK.findall(code)) - {LAST_CHECK}
-    questions = {question.name for question in homework.assignment.questions}
-    if len(checked - questions) > max(1, len(checked & questions)):
-        return False
-    return not _variables(homework).isdisjoint(re.findall(r"\w+", code))
 
 
 def _variables(homework: Homework) -> set[str]:

@@ -2,7 +2,8 @@ import os
 
 import pytest
 
-from autograder.course.homework import Homework
+from autograder.course.releases import load_release
+from autograder.course.settings import load_course
 from autograder.errors import LinmodError
 from autograder.gradebook import attempt_cells, attempt_files, list_attempts
 from autograder.submissions import archives
@@ -28,11 +29,12 @@ def test_grading_again_does_only_what_changed_and_shows_who_moved(room):
         assert attempt_cells(book, first.id) != attempt_cells(book, second.id)
 
 
-def test_changed_checks_regrade_everyone_and_hold_back_whoever_is_not_done_yet(room, monkeypatch):
+def test_an_updated_release_regrades_everyone_and_holds_back_whoever_is_not_done_yet(room):
     paths = [room.write(f"{id}.ipynb", notebook(id)) for id in ("ada", "bo")]
     room.grade(*paths)
     room.mark_everyone()
-    monkeypatch.setattr(Homework, "fingerprint", property(lambda _: "new"))
+    release = load_release(load_course(room.course), NAME)
+    release.with_version(release.latest, fingerprint="as the instructor updated it").store()
 
     def interrupt(done, total):
         if done:

@@ -1,0 +1,62 @@
+"""`linmod update`."""
+
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from autograder.cli.options import CourseDir, Jobs, Name, Timeout, chosen_names
+from autograder.errors import LinmodError
+
+commands = typer.Typer()
+
+
+@commands.command()
+def update(
+    name: Name,
+    yes: Annotated[bool, typer.Option("--yes", help="Take the change without asking.")] = False,
+    jobs: Jobs = None,
+    timeout: Timeout = None,
+    course: CourseDir = Path(),
+) -> None:
+    """Show how the sources differ from the release and whose points would move, then take it."""
+    from autograder.audit.whole import vetted_student_folder
+    from autograder.course.changes import changes, differing_lines, kept_apart
+    from autograder.course.composing import compose
+    from autograder.course.release_index import sources_digest
+    from autograder.course.settings import load_course
+    from autograder.gradebook.opening import open_gradebook
+    from autograder.gradebook.store import FILENAME
+    from autograder.grading.mending import mended
+    from autograder.grading.updating import regrade
+    from autograder.grading.whole_class import stored_in_force
+    from autograder.output.update import print_update
+
+    settings = load_course(course)
+    chosen_names(settings, [name], every=False)
+    if not (stored := stored_in_force(settings, name)):
+        raise LinmodError(
+            f"{name} has not been released from {course.resolve()}: nothing to update."
+        )
+    homework = compose(settings, name, stored.latest)
+    vetted_student_folder(homework)
+    updated = mended(stored, homework, sources_digest(settings, name))
+    if updated.index == stored.index:
+        print(f"{name} is up to date: its sources are those of the stored release.")
+        return
+    said = [*changes(stored, updated)] or ["the questions and their checks are as they were"]
+    said += kept_apart(updated)
+    with ExitStack() as stack:
+        book = stack.enter_context(open_gradebook(course)) if (course / FILENAME).exists() else None
+        pending = book and regrade(book, updated, workers=jobs, timeout=timeout)
+        moves = pending.moves(book) if book and pending else []
+        print_update(name, said, list(differing_lines(stored, updated)), moves)
+        if not yes:
+            typer.confirm("Take this change?", abort=True)
+        if book and pending:
+            pending.take(book, said)
+        else:
+            updated.store()
+    print(f"Updated {name}. Give your TAs {stored.folder} again.")
+    print(f"`linmod release {name}` writes its handout and autograder zip as they are now.")

@@ -1,0 +1,55 @@
+"""How an updated release differs from the stored one, in words and line by line."""
+
+import difflib
+from collections.abc import Iterator
+
+from autograder.course.homework import Homework
+from autograder.course.releases import Release
+
+_TEXT = (".md", ".py", ".csv", ".txt")
+
+
+def changes(stored: Release, updated: Release) -> Iterator[str]:
+    old, new = stored.version(stored.index.baseline), updated.latest
+    before, after = ({pick.name: pick for pick in each.picks} for each in (old, new))
+    yield from (f"{name} is new" for name in after if name not in before)
+    yield from (f"{name} is left out" for name in before if name not in after)
+    for name in (name for name in after if name in before):
+        if before[name].points != after[name].points:
+            yield f"{name} is worth {after[name].points:g} points (was {before[name].points:g})"
+        if old.handout.prompts[name] != new.handout.prompts[name]:
+            yield f"the text of {name} has changed"
+    if old.table.code != new.table.code:
+        yield "the personal numbers have changed"
+    if old.packages != new.packages:
+        yield "the packages have changed"
+    theirs, ours = _source_files(old), _source_files(new)
+    yield from (f"{p} has changed" for p in sorted(theirs | ours) if theirs.get(p) != ours.get(p))
+
+
+def kept_apart(updated: Release) -> Iterator[str]:
+    """For each earlier version, the questions that the update does not reach."""
+    *earlier, latest = updated.index.versions
+    for version in earlier:
+        if names := [name for name, folder in version.checks.items() if folder != latest.folder]:
+            yield (
+                f"students on handout {version.id} were asked something else in"
+                f" {', '.join(names)}, and keep the checks that they have"
+            )
+
+
+def differing_lines(stored: Release, updated: Release) -> Iterator[str]:
+    theirs, ours = (
+        _source_files(stored.version(stored.index.baseline)),
+        _source_files(updated.latest),
+    )
+    for path in sorted(theirs.keys() & ours.keys()):
+        if path.endswith(_TEXT) and theirs[path] != ours[path]:
+            old, new = (each[path].decode(errors="replace").splitlines() for each in (theirs, ours))
+            yield path
+            lines = list(difflib.unified_diff(old, new, n=0, lineterm=""))[2:]
+            yield from (f"  {line}" for line in lines if not line.startswith("@@"))
+
+
+def _source_files(homework: Homework) -> dict[str, bytes]:
+    return {p: data for each in set(homework.sources.values()) for p, data in each.files().items()}

@@ -1,0 +1,41 @@
+"""Ties work that was graded under format 1, which stored no release, to the one it was given."""
+
+from autograder.errors import LinmodError
+from autograder.gradebook.store import Gradebook
+from autograder.gradebook.versions import set_version
+
+
+def without_release(book: Gradebook) -> dict[str, str]:
+    """The fingerprint of each assignment that has results and no version."""
+    return dict(
+        book.run(
+            "SELECT name, fingerprint FROM assignments "
+            "WHERE name NOT IN (SELECT assignment FROM versions) "
+            "AND EXISTS (SELECT 1 FROM attempts WHERE assignment = name AND score NOT NULL)"
+        )
+    )
+
+
+def adopt_releases(book: Gradebook) -> None:
+    """The results keep their fingerprint, so none is graded again."""
+    for name, fingerprint in without_release(book).items():
+        from autograder.course.first_edition import release_behind
+
+        points = {question.name: question.points for question in book.questions(name)}
+        if not (found := release_behind(book.course, name, fingerprint, points)):
+            continue
+        release, id = found
+        with book.transaction():
+            release.store()
+            set_version(book, name, id, fingerprint, points)
+            sql = "UPDATE attempts SET version = ? WHERE assignment = ? AND score NOT NULL"
+            book.run(sql, id, name)
+
+
+def require_release(book: Gradebook, name: str) -> None:
+    if name in without_release(book):
+        raise LinmodError(
+            f"{name} was graded by linmod 0.1.0 with other sources, or another seed, than are here."
+            f" Its grades stand. To grade more, put those sources in {book.course.directory}"
+            " as CHANGELOG.md describes."
+        )

@@ -1,0 +1,74 @@
+"""Grades stored attempts, each against the version of the handout that it was made from."""
+
+from collections import defaultdict, deque
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from autograder.course.homework import Homework
+from autograder.course.releases import Release
+from autograder.errors import LinmodError
+from autograder.gradebook.attempts import Attempt, attempt_files
+from autograder.gradebook.store import Gradebook
+from autograder.grading.batch import grade_all
+from autograder.grading.marking import Job
+from autograder.results import Result
+from autograder.submissions.choice import Choice, choose_notebook, choose_work
+from autograder.submissions.recognition import OtherAssignment
+
+
+class Graded(NamedTuple):
+    attempt: Attempt
+    homework: Homework
+    result: Result
+    notebook: str
+    notice: str
+    doubtful: bool
+
+
+class Unusable(NamedTuple):
+    attempt: Attempt
+    problem: str
+    foreign: bool
+    """It answers another handout, so it must not displace an attempt that answers this one."""
+
+
+def grade_attempts(
+    book: Gradebook,
+    release: Release,
+    attempts: Sequence[Attempt],
+    *,
+    workers: int | None = None,
+    timeout: float | None = None,
+) -> Iterator[Graded | Unusable]:
+    """In order of finishing. Only the notebooks that are running are held in memory."""
+    versions = release.versions
+    waiting: dict[str, list[Attempt]] = defaultdict(list, {versions[-1].id: list(attempts)})
+    running: dict[Attempt, Choice] = {}
+    unusable: deque[Unusable] = deque()
+
+    def jobs(homework: Homework) -> Iterator[Job[Attempt]]:
+        for attempt in waiting[homework.id]:
+            files = attempt_files(book, attempt.id)
+            known = attempt.version and release.version(attempt.version)
+            try:
+                if known:
+                    theirs, choice = known, choose_notebook(known, files)
+                else:
+                    theirs, choice = choose_work(versions, files)
+            except LinmodError as error:
+                unusable.append(Unusable(attempt, str(error), isinstance(error, OtherAssignment)))
+                continue
+            if theirs.id == homework.id:
+                running[attempt] = choice
+                yield Job(attempt, choice.cells, choice.files)
+            else:
+                waiting[theirs.id].append(attempt)
+
+    for homework in reversed(versions):
+        for attempt, result in grade_all(
+            homework, jobs(homework), workers=workers, timeout=timeout
+        ):
+            choice = running.pop(attempt)
+            yield Graded(attempt, homework, result, choice.path, choice.notice, choice.doubtful)
+        while unusable:
+            yield unusable.popleft()

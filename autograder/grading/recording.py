@@ -1,0 +1,94 @@
+"""Writes a release's questions, and what grading made of each attempt, into the gradebook."""
+
+import msgspec
+
+from autograder.course.releases import Release
+from autograder.gradebook.answers import save_answers
+from autograder.gradebook.counting import recount
+from autograder.gradebook.points import set_points
+from autograder.gradebook.rubric import seed_rubric
+from autograder.gradebook.store import Gradebook
+from autograder.gradebook.versions import set_version
+from autograder.grading.attempts import Graded, Unusable
+
+
+def register(book: Gradebook, release: Release, arriving: str = "") -> None:
+    """Note the questions and rubrics, so that later commands need not load them.
+
+    Only versions that someone has answered count, with `arriving`; or else the latest.
+    """
+    name = release.name
+    with book.transaction():
+        sql = "SELECT DISTINCT version FROM attempts WHERE assignment = ? AND version != ''"
+        ids = {id for (id,) in book.run(sql, name)} | ({arriving} - {""})
+        entries = sorted(map(release.entry, ids), key=release.index.versions.index)
+        entries = entries or [release.index.versions[-1]]
+        book.insert("assignments", {"name": name, "fingerprint": ""}, or_="IGNORE")
+        book.update("assignments", {"fingerprint": release.fingerprint}, {"name": name})
+        known = dict(book.run("SELECT id, fingerprint FROM versions WHERE assignment = ?", name))
+        if any(known.get(id, fp) != fp for id in ids for fp in [release.entry(id).fingerprint]):
+            book.log(name, "the stored release was updated")
+        for entry in entries:
+            set_version(book, name, entry.id, entry.fingerprint, entry.points)
+        # For work that is missing or cannot be read.
+        set_version(book, name, "", release.fingerprint, entries[-1].points)
+        _register_questions(book, release, [entry.id for entry in reversed(entries)])
+
+
+def _register_questions(book: Gradebook, release: Release, newest_first: list[str]) -> None:
+    name, seen = release.name, set()
+    book.update("questions", {"position": None}, {"assignment": name})
+    for homework in map(release.version, newest_first):
+        for question in homework.assignment.questions:
+            if question.name in seen:
+                continue
+            where = {"assignment": name, "name": question.name}
+            columns = {"position": len(seen), "manual": question.manual}
+            book.insert("questions", where | columns | {"points": question.points}, or_="IGNORE")
+            book.update("questions", columns, where)
+            set_points(book, name, question.name, question.points)
+            seen.add(question.name)
+            if question.manual:
+                rubric = homework.solution[question.name].rubric
+                seed_rubric(book, name, question.name, [(i.text, i.points) for i in rubric])
+
+
+def record(book: Gradebook, release: Release, outcome: Graded | Unusable) -> None:
+    with book.transaction():
+        if isinstance(outcome, Unusable):
+            _record_problem(book, release, outcome)
+        else:
+            _record_result(book, release, outcome)
+
+
+def _record_problem(book: Gradebook, release: Release, unusable: Unusable) -> None:
+    attempt = unusable.attempt
+    book.run("DELETE FROM answers WHERE attempt = ?", attempt.id)
+    columns = {"fingerprint": release.fingerprint, "version": "", "problem": unusable.problem}
+    cleared = {"retry": 0, "notebook": "", "score": None, "result": None}
+    book.update("attempts", columns | cleared | {"set_aside": unusable.foreign}, {"id": attempt.id})
+    if attempt.problem != unusable.problem:
+        book.log(release.name, f"could not be graded: {unusable.problem}", attempt.student)
+    recount(book, release.name, attempt.student)
+
+
+def _record_result(book: Gradebook, release: Release, graded: Graded) -> None:
+    attempt, result, score = graded.attempt, graded.result, round(graded.result.score, 6)
+    failed = any(question.status in ("timeout", "grader_error") for question in result.questions)
+    columns = {
+        "fingerprint": release.entry(graded.homework.id).fingerprint,
+        "version": graded.homework.id,
+        "retry": failed or bool(result.missing_packages),
+        "notebook": graded.notebook,
+        "notice": graded.notice,
+        "doubtful": graded.doubtful,
+        "problem": "",
+        "claimed_id": result.claimed_id,
+        "score": score,
+        "result": msgspec.json.encode(result).decode(),
+    }
+    book.update("attempts", columns, {"id": attempt.id})
+    save_answers(book, attempt.id, graded.homework.handout)
+    if attempt.score != score:
+        was = "" if attempt.score is None else f" (was {attempt.score:g})"
+        book.log(release.name, f"graded: {score:g} automatic points{was}", attempt.student)

@@ -1,0 +1,35 @@
+"""What `linmod update` shows before it asks."""
+
+from collections.abc import Sequence
+
+from rich.console import Console
+
+from autograder.gradebook.standing import Standing
+from autograder.output.terminal import plain, print_groups
+
+_MOST_LINES = 40
+_STYLES = {"  +": "green", "  -": "red"}
+
+
+def print_update(
+    name: str, changes: list[str], lines: list[str], moves: Sequence[tuple[Standing, Standing]]
+) -> None:
+    console = Console(highlight=False)
+    print_groups(console, f"Changes to {name}", [(change, ()) for change in changes])
+    console.print()
+    for line in lines[:_MOST_LINES]:
+        console.print(plain(f"  {line[:200]}", _STYLES.get(line[:3], "bold")), soft_wrap=True)
+    if len(lines) > _MOST_LINES:
+        console.print(f"  and {len(lines) - _MOST_LINES:,} more lines")
+    print_groups(console, "Points that would move", [(_move(*pair), ()) for pair in moves])
+    if not moves:
+        console.print("\nNobody's points would move.")
+
+
+def _move(old: Standing, new: Standing) -> str:
+    before = {mark.name: mark.score for mark in old.marks}
+    names = [mark.name for mark in new.marks if before.get(mark.name, 0) != mark.score]
+    totals = (f"{round(each.total, 2):g} / {each.max_score:g}" for each in (old, new))
+    held = "".join(f"; held: {hold.message}" for hold in new.holds if hold not in old.holds)
+    where = f" ({', '.join(names)})" * bool(names)
+    return f"{old.student}: {' to '.join(totals)}{where}{held}"
