@@ -15,6 +15,7 @@ from linmod_ref.binary import (
     sigmoid,
 )
 from linmod_ref.clusters import GeeFit, gee, working_correlation
+from linmod_ref.contrasts import contrast_intervals, linear_hypothesis
 from linmod_ref.counts import (
     NegativeBinomialFit,
     negative_binomial,
@@ -82,6 +83,7 @@ from linmod_ref.likelihood import (
     mle_covariance,
 )
 from linmod_ref.newton import LikelihoodFit
+from linmod_ref.noise import bootstrap, gls
 from linmod_ref.nominal import MultinomialFit, multinomial, multinomial_probabilities
 from linmod_ref.ordinal import OrdinalFit, ordinal_probabilities, proportional_odds
 from linmod_ref.regression import (
@@ -141,9 +143,11 @@ __all__ = [
     "backward_stepwise",
     "best_subset",
     "bias_variance",
+    "bootstrap",
     "cholesky",
     "conditional",
     "confidence_interval",
+    "contrast_intervals",
     "cooks_distance",
     "correlation",
     "cox",
@@ -157,6 +161,7 @@ __all__ = [
     "forward_solve",
     "forward_stepwise",
     "gee",
+    "gls",
     "gradient_descent",
     "hat_matrix",
     "kaplan_meier",
@@ -169,6 +174,7 @@ __all__ = [
     "leave_one_out_residuals",
     "leverage",
     "linear_combination",
+    "linear_hypothesis",
     "linear_spline_design",
     "log_density",
     "log_evidence",

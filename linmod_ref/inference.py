@@ -74,7 +74,7 @@ def t_test(fit: LinearFit, null: ArrayLike = 0.0) -> TTest:
     null = arg.finite("null", null)
     if null.ndim:
         arg.vector("null", null, len(fit.coef))
-    _require_noise("fit", fit.residuals, fit.fitted)
+    require_noise("fit", fit.residuals, fit.fitted)
     t = (fit.coef - null) / fit.stderr
     return TTest(t, 2 * scipy.special.stdtr(fit.df, -np.abs(t)), fit.df)
 
@@ -125,20 +125,24 @@ def f_test(X_small: ArrayLike, X_big: ArrayLike, y: ArrayLike) -> FTest:
     if np.linalg.norm(small - big @ (big.T @ small) / n) > 1e-4 * math.sqrt(n):
         raise ValueError("X_small is not nested in X_big: it has a column outside that span")
     r_small, r_big = project(X_small, y).residuals, project(X_big, y).residuals
-    _require_noise("X_big", r_big, y)
+    require_noise("X_big", r_big, y)
     # By Pythagoras this is rss_small - rss_big, without the cancellation.
     gain = float(((r_small - r_big) ** 2).sum())
     F = gain / (d - q) / (float(r_big @ r_big) / (n - d))
     return FTest(F, float(scipy.special.fdtrc(d - q, n - d, F)), d - q, n - d)
 
 
-def _interval(centre: Array, stderr: Array, df: int, level: float) -> Interval:
+def t_multiplier(df: int, level: float) -> float:
     if not 0 < arg.number("level", level) < 1:
         raise ValueError(f"level must lie strictly between 0 and 1, but is {level}")
-    half = float(scipy.special.stdtrit(df, (1 + level) / 2)) * stderr
+    return float(scipy.special.stdtrit(df, (1 + level) / 2))
+
+
+def _interval(centre: Array, stderr: Array, df: int, level: float) -> Interval:
+    half = t_multiplier(df, level) * stderr
     return Interval(centre - half, centre + half)
 
 
-def _require_noise(name: str, residuals: Array, y: Array) -> None:
+def require_noise(name: str, residuals: Array, y: Array) -> None:
     if np.linalg.norm(residuals) <= 8 * EPS * np.linalg.norm(y):
         raise ValueError(f"{name} reproduces y exactly, so there is no noise to test against")

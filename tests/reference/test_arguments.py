@@ -44,6 +44,10 @@ SPECIAL = {
     "omitted_variable_bias": {"gamma": PAIR},
     "negative_binomial": {"y": COUNTS},
     "zero_inflated_poisson": {"y": COUNTS},
+    "linear_hypothesis": {"fit": ref.ols(DESIGN, BY_ROW), "C": SPD, "r": PAIR},
+    "contrast_intervals": {"fit": ref.ols(DESIGN, BY_ROW), "C": SPD},
+    "gls": {"V": np.diag(BY_ROW)},
+    "bootstrap": {"rows": [np.arange(N) // 2]},
     "t_test": {"fit": ref.ols(DESIGN, BY_ROW)},
     "confidence_interval": {"fit": ref.ols(DESIGN, BY_ROW)},
 }
