@@ -1,6 +1,5 @@
 """Tries one question's checks on right answers, mistakes, fillers and mutants."""
 
-import ast
 import re
 from collections.abc import Iterator
 from typing import Any
@@ -10,7 +9,7 @@ import numpy as np
 from autograder.audit.findings import Row
 from autograder.audit.guessing import options_in
 from autograder.audit.mutants import mutants
-from autograder.audit.rehearsal import FormulaStandIn, Rehearsal, Take, unwatched
+from autograder.audit.playback import FormulaStandIn, Playback, Player, unwatched
 from autograder.course.solution import Worked
 from autograder.course.solved import SAMPLE_ID
 from autograder.questions import Choice, Formula, Function, Number, Proof, Question
@@ -19,17 +18,16 @@ from autograder.questions.following import right
 from autograder.questions.question import Step
 from autograder.questions.recipes import Recipe, by_name
 
-RIGHT_ANSWERS = 3
 HEADROOM = 0.1
 """The most of its tolerance that a sound function or formula may use."""
 
 
 class Examination:
-    def __init__(self, rehearsal: Rehearsal, question: Question, worked: Worked) -> None:
-        self.rehearsal = rehearsal
+    def __init__(self, player: Player, question: Question, worked: Worked) -> None:
+        self.player = player
         self.question = question
         self.worked = worked
-        self.my = rehearsal.homework.table.numbers(SAMPLE_ID)
+        self.my = player.homework.table.numbers(SAMPLE_ID)
         self.row = Row(question.name, question.kind, question.points)
 
     def run(self) -> Row:
@@ -45,7 +43,7 @@ class Examination:
         return self.row
 
     def prompt(self, step: Step) -> None:
-        prompt = self.rehearsal.homework.handout.prompts[self.question.name]
+        prompt = self.player.homework.handout.prompts[self.question.name]
         if isinstance(step, Proof) and "".join(options_in(prompt)) != step.options:
             items = ", ".join(f"`- **{letter}.** `" for letter in step.options)
             self.row.problems.append(f"the prompt must list the steps as {items}")
@@ -53,29 +51,27 @@ class Examination:
             if not re.search(rf"`[\w.]*\b{name}(\(\))?`", prompt):
                 self.row.problems.append(f"the prompt must say that `{name}` is barred")
 
-    def full_marks(self, take: Take) -> bool:
+    def full_marks(self, played: Playback) -> bool:
         name = self.question.name
-        return not take.timed_out and take.marker.result(name).status == "correct"
+        return not played.timed_out and played.marker.result(name).status == "correct"
 
     def right_answers(self) -> None:
         sources = {self.worked.line: self.worked.answer}
         sources |= {block.line: block.text for block in self.worked.alternatives}
         computed = [each for each in self.question.steps if isinstance(each, Function | Formula)]
         for line, source in sources.items():
-            take = self.rehearsal.answer(self.question.name, source)
+            played = self.player.answer(self.question.name, source)
             problem = None
-            if take.errors or not self.full_marks(take):
-                problem = "; ".join(take.errors.values())
-                problem = problem or take.marker.result(self.question.name).feedback
-            elif told := self.rehearsal.public_check(self.question.name):
+            if played.errors or not self.full_marks(played):
+                problem = "; ".join(played.errors.values())
+                problem = problem or played.marker.result(self.question.name).feedback
+            elif told := self.player.public_check(self.question.name):
                 problem = f"the public check says: {told}"
             elif computed:
-                used = max(take.marker.verdicts[step.name].tolerance_used for step in computed)
+                used = max(played.marker.verdicts[step.name].tolerance_used for step in computed)
                 self.row.tolerance_used = max(used, self.row.tolerance_used or 0)
                 problem = f"it uses {used:.0%} of the tolerance" if used > HEADROOM else None
             self.row.tally("right", problem and f"the right answer at line {line}: {problem}")
-        if computed and len({_skeleton(source) for source in sources.values()}) < RIGHT_ANSWERS:
-            self.row.problems.append(f"it needs {RIGHT_ANSWERS} really different right answers")
 
     def stand_in(self, step: Compared, recipe: Recipe) -> Any:
         """What a student who followed the recipe would have in the variable."""
@@ -93,9 +89,9 @@ class Examination:
                 yield step.title(mistake), self.stand_in(step, mistake.recipe)
 
     def mistakes(self, step: Step) -> None:
-        leads = []
+        slips = []
         for name, value in self.mistaken(step):
-            verdict = self.rehearsal.substitute(
+            verdict = self.player.substitute(
                 self.question.name, {step.name: value}
             ).marker.verdicts[step.name]
             problem = None
@@ -104,19 +100,19 @@ class Examination:
             elif verdict.mistakes != (name,):
                 problem = f"does not get its own hint alone, but: {verdict.feedback}"
             elif isinstance(step, Function | Formula) and step.hints[name] not in (
-                self.rehearsal.public_check(self.question.name) or ""
+                self.player.public_check(self.question.name) or ""
             ):
                 problem = "does not get its hint on the published examples"
             self.row.tally("mistakes", problem and f'the mistake "{name}" {problem}')
             if verdict.carries and not isinstance(step, Formula):
-                leads.append((self.worked.answer, {step.name: value}))
-        self.carried(step, leads)
+                slips.append((self.worked.answer, {step.name: value}))
+        self.carried(step, slips)
 
     def wrong_answers(self) -> None:
         for block in self.worked.wrong:
-            take = self.rehearsal.answer(self.question.name, block.text)
-            problem = "keeps its marks" if self.full_marks(take) else None
-            result = None if take.timed_out else take.marker.result(self.question.name)
+            played = self.player.answer(self.question.name, block.text)
+            problem = "keeps its marks" if self.full_marks(played) else None
+            result = None if played.timed_out else played.marker.result(self.question.name)
             named = [name.partition(": ")[2] for name in result.mistakes] if result else []
             if block.argument and block.argument not in named:
                 problem = f'is not taken for "{block.argument}"'
@@ -125,7 +121,7 @@ class Examination:
                 "mistakes", problem and f"the wrong answer at line {block.line} {problem}"
             )
             for step in self.question.steps if result else ():
-                verdict = take.marker.verdicts[step.name]
+                verdict = played.marker.verdicts[step.name]
                 if isinstance(step, Formula) and verdict.mistakes and verdict.carries:
                     self.carried(step, [(block.text, {})])
 
@@ -136,14 +132,18 @@ class Examination:
         """
         losers = []
         for source, values in slips:
-            verdicts = self.rehearsal.carry(self.question.name, source, values).marker.verdicts
+            verdicts = self.player.carry(self.question.name, source, values).marker.verdicts
             later = list(verdicts)[list(verdicts).index(step.name) + 1 :] if verdicts else []
             losers = [name for name in later if verdicts[name].status != "correct"]
             if not losers:
                 return
         if losers:
             cause = f"also costs `{losers[0]}`, whose `follows` must carry it"
-            self.row.problems.append(f"a mistake in `{step.name}` {cause}")
+            # A second run carries it through code, but not to a typed number or under stock Otter.
+            steps = self.player.homework.assignment.steps
+            typed = isinstance(step, Number) and isinstance(steps[losers[0]], Number)
+            found = self.row.problems if typed else self.row.advice
+            found.append(f"a mistake in `{step.name}` {cause}")
 
     def fillers(self, step: Compared) -> None:
         for filler in (0.0,) if isinstance(step, Number) else (0.0, 1.0, 0.5):
@@ -157,13 +157,13 @@ class Examination:
             if isinstance(step, Formula):
                 continue
             value = unwatched(constant) if isinstance(step, Function) else constant()
-            take = self.rehearsal.substitute(self.question.name, {step.name: value})
-            if take.marker.verdicts[step.name].score:
+            played = self.player.substitute(self.question.name, {step.name: value})
+            if played.marker.verdicts[step.name].score:
                 self.row.problems.append(f"`{step.name}` gives marks for a constant {filler:g}")
 
     def follows(self, step: Compared) -> None:
-        sources = self.rehearsal.homework.assignment.sources(step)
-        for name in sorted(self.rehearsal.homework.assignment.unknown_sources(step)):
+        sources = self.player.homework.assignment.sources(step)
+        for name in sorted(self.player.homework.assignment.unknown_sources(step)):
             cause = f"takes `{name}`, which is no earlier number, formula or function"
             self.row.problems.append(f"the `follows` of `{step.name}` {cause}")
         if sources:
@@ -174,15 +174,15 @@ class Examination:
                 self.row.problems.append(f"the `follows` of `{step.name}` is wrong: {cause}")
 
     def mutants(self) -> None:
-        seconds = 0.2 + 5 * self.rehearsal.seconds[self.question.name]
+        seconds = 0.2 + 5 * self.player.seconds[self.question.name]
         for mutant in mutants(self.worked.answer):
             self.row.counts["mutants"] += 1
-            take = self.rehearsal.answer(self.question.name, mutant.source, seconds)
-            if self.full_marks(take):
+            played = self.player.answer(self.question.name, mutant.source, seconds)
+            if self.full_marks(played):
                 self.row.survivors[mutant.change] = self.worked.equivalent.get(mutant.change, "")
             elif (
-                not take.timed_out
-                and (result := take.marker.result(self.question.name)).status == "grader_error"
+                not played.timed_out
+                and (result := played.marker.result(self.question.name)).status == "grader_error"
             ):
                 self.row.problems.append(
                     f"the mutant `{mutant.change}` breaks a check: {result.feedback}"
@@ -198,12 +198,3 @@ class Examination:
             f"this is listed as equivalent, but is no surviving mutant: {change}"
             for change in self.worked.equivalent.keys() - self.row.survivors.keys()
         ]
-
-
-def _skeleton(source: str) -> str:
-    """The code without its variables' names, comments or layout."""
-    tree = ast.parse(source)
-    for node in ast.walk(tree):
-        if isinstance(node, ast.Name):
-            node.id = "_"
-    return ast.dump(tree)

@@ -17,6 +17,7 @@ class Row:
     survivors: dict[str, str] = field(default_factory=dict)
     """Each mutant that kept its marks, with the author's reason if there is one."""
     problems: list[str] = field(default_factory=list)
+    advice: list[str] = field(default_factory=list)
 
     def tally(self, what: str, problem: str | None) -> None:
         self.counts[what] += 1

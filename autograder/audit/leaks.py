@@ -3,13 +3,13 @@
 import ast
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from autograder.course.homework import Homework
 from autograder.course.solution import Worked
-from autograder.questions import Number, Question
+from autograder.questions import Array, Number, Question
 from autograder.release.files import Files
 from autograder.release.student_folder import selfcheck_code
 
@@ -85,13 +85,16 @@ def _numbers(text: str, least_figures: int) -> list[tuple[str, float, float]]:
     return found
 
 
+def telling_values(parts: Sequence[Array]) -> Array:
+    """1, 144 or 0.5 turns up anywhere, and one entry of a long array gives nothing away."""
+    values = abs(np.concatenate([part.ravel() for part in parts]))
+    return np.asarray(values[[abs(float(f"{v:.3g}") - v) > 1e-9 * v for v in values]][:20])
+
+
 def _graded_values(question: Question, numbers: list[tuple[str, float, float]]) -> set[str]:
     found: set[str] = set()
     for step in question.steps:
         if isinstance(step, Number) and numbers and not step.personal:
-            parts = step.scheme(None).reference[0]
-            values = abs(np.concatenate([part.ravel() for part in parts]))
-            # 1, 144 or 0.5 turns up anywhere, and one entry of a long array gives nothing away.
-            values = values[[abs(float(f"{v:.3g}") - v) > 1e-9 * v for v in values]][:20]
+            values = telling_values(step.scheme(None).reference[0])
             found |= {text for text, near, slack in numbers if any(abs(values - near) <= slack)}
     return found

@@ -7,30 +7,30 @@ from autograder.audit.fairness import Examination
 from autograder.audit.findings import Findings, Row
 from autograder.audit.guessing import guessable
 from autograder.audit.leaks import leaks
-from autograder.audit.rehearsal import Rehearsal, rehearse
+from autograder.audit.playback import Player, playing
+from autograder.audit.quotas import shortfalls
+from autograder.audit.secrecy import sent_in_following, sent_while_running
 from autograder.course.homework import Homework
 from autograder.course.solved import solved_cells
 from autograder.demo.students import simulate
 from autograder.errors import LinmodError
 from autograder.grading import Job, grade_all
-from autograder.questions.compared import Compared
 from autograder.questions.personal import flaw
 from autograder.release.files import Files
 from autograder.release.student_folder import student_folder
 from autograder.selfcheck.personal import Numbers
 
-LEAST_MISTAKES = 10
 SIMULATED = 12
 
 
 def vetted_student_folder(homework: Homework) -> Files:
     """Refuses an assignment that leaks or whose solution fails."""
     student = student_folder(homework)
-    with rehearse(homework, student) as rehearsal:
+    with playing(homework, student) as player:
         problems = [
-            *_solution_faults(rehearsal),
+            *_solution_faults(player),
             *leaks(homework, student),
-            *_free_marks(rehearsal),
+            *_free_marks(player),
         ]
     if problems:
         raise LinmodError("\n  ".join([f"{homework.name} was not released:", *problems]))
@@ -51,40 +51,44 @@ def audit(homework: Homework) -> Findings:
 def _audit(homework: Homework, findings: Findings) -> None:
     assignment = homework.assignment
     solution, student = homework.solution, student_folder(homework)
-    with rehearse(homework, student) as rehearsal:
-        findings.general += _solution_faults(rehearsal)
+    with playing(homework, student) as player:
+        findings.general += _solution_faults(player)
         if findings.general:
             return
-        findings.general += [*leaks(homework, student), *_free_marks(rehearsal)]
+        findings.general += [*leaks(homework, student), *_free_marks(player)]
         for question in assignment.questions:
             try:
                 findings.rows.append(
                     Row(question.name, question.kind, question.points)
                     if question.manual
-                    else Examination(rehearsal, question, solution[question.name]).run()
+                    else Examination(player, question, solution[question.name]).run()
                 )
             except Exception as error:
                 raise homework.in_checks(error, f"auditing `{question.name}`: ") from error
-    named = sum(len(step.hints) for step in assignment.steps.values() if isinstance(step, Compared))
-    if named < LEAST_MISTAKES:
-        findings.general.append(f"it names {named} mistakes, and needs {LEAST_MISTAKES}")
     for found in filter(None, (flaw(assignment, Numbers(row)) for row in homework.table.rows)):
         findings.general.append(f"some released personal numbers are unfair: {found}")
         break
-    findings.advice += guessable(assignment, homework.handout.prompts)
+    advice = [f"{row.name}: {each}" for row in findings.rows for each in row.advice]
+    advice += guessable(assignment, homework.handout.prompts)
+    try:
+        findings.general += sent_while_running(homework)
+        advice += [*sent_in_following(homework), *shortfalls(homework)]
+    except Exception as error:
+        raise homework.in_checks(error, "trying other inputs: ") from error
+    (findings.general if homework.shipped else findings.advice).extend(advice)
     findings.general += _confined_faults(homework)
 
 
-def _solution_faults(rehearsal: Rehearsal) -> Iterator[str]:
-    homework, take = rehearsal.homework, rehearsal.solution
+def _solution_faults(player: Player) -> Iterator[str]:
+    homework, played = player.homework, player.solution
     solution = homework.solution
-    for step, verdict in take.marker.verdicts.items():
+    for step, verdict in played.marker.verdicts.items():
         if verdict.bug:
             raise homework.in_checks(verdict.bug, f"marking `{step}`: ")
-    for label, cause in take.errors.items():
+    for label, cause in played.errors.items():
         where = solution[label].place if label in solution else _place_of(homework, label)
         yield f"{where}: the cell `{label}` fails at its {cause}"
-    for result in () if take.errors else take.marker.results.values():
+    for result in () if played.errors else played.marker.results.values():
         if result.status != "correct":
             where = solution[result.name].place
             yield f"{where}: the solution of `{result.name}` loses marks: {result.feedback}"
@@ -94,11 +98,11 @@ def _place_of(homework: Homework, first_line: str) -> str:
     return next(c.place for c in homework.handout.cells if c.source.startswith(first_line))
 
 
-def _free_marks(rehearsal: Rehearsal) -> Iterator[str]:
-    for cell in rehearsal.homework.handout.cells:
+def _free_marks(player: Player) -> Iterator[str]:
+    for cell in player.homework.handout.cells:
         if cell.role == "answer" and cell.kind == "code":
-            take = rehearsal.answer(cell.question, cell.source)
-            if any(verdict.score for verdict in take.marker.verdicts.values()):
+            played = player.answer(cell.question, cell.source)
+            if any(verdict.score for verdict in played.marker.verdicts.values()):
                 yield f"the stub's own code earns marks for `{cell.question}`"
 
 

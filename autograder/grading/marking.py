@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Generic, Self, TypeVar
 
 from autograder.grading.causes import with_causes
 from autograder.grading.holds import missing_packages
+from autograder.grading.second_run import charged_once
 from autograder.notebook.cells import Cell
 from autograder.questions import Marker
 from autograder.questions.answer_sheet import AnswerSheet
@@ -95,6 +96,7 @@ def _grade(homework: Homework, sandbox: Sandbox, job: Job[Key]) -> Result:
     marker = run.observer.marker
     marker.explain_personal_answers()
     readings = run.observer.readings
+    marker.verdicts.update(charged_once(homework, sandbox, job, marker, readings))
     marker.verdicts.update(
         with_causes(homework, sandbox, job, marker.verdicts, readings, marker.claimed_id)
     )

@@ -66,11 +66,11 @@ class Function(Compared):
         return {"": "any"} if self.judged_by else self.parts
 
     def trials(self, my: Numbers | None) -> Sequence[Trial]:
-        return [
-            Trial(kind, self._named(draw(generator(self.drawn_as or self.name, kind, str(number)))))
-            for kind, draw in self.cases.items()
-            for number in range(DRAWS)
-        ]
+        return [Trial(kind, self.draw(kind, n)) for kind in self.cases for n in range(DRAWS)]
+
+    def draw(self, kind: str, number: int) -> Inputs:
+        rng = generator(self.drawn_as or self.name, kind, str(number))
+        return self._named(self.cases[kind](rng))
 
     def apply(self, recipe: Recipe, inputs: Inputs) -> Any:
         return recipe(*copy.deepcopy([*inputs.values()]))

@@ -24,13 +24,15 @@ def constant(raw: Sequence[Outcome]) -> NDArray[np.bool_]:
     if len(raw) == 1:
         return np.zeros(len(raw[0]), dtype=bool)
     columns = [[p for p in parts if not isinstance(p, Failure)] for parts in zip(*raw, strict=True)]
+    return np.array([_all_alike(parts) for parts in columns])
+
+
+def _all_alike(parts: Sequence[Array]) -> bool:
+    if all(map(degenerate, parts)):
+        return True
+    largest = max(parts, key=np.size)
     with np.errstate(all="ignore"):
-        return np.array(
-            [
-                all(map(degenerate, each)) or all(_alike(p, each[0]) for p in each)
-                for each in columns
-            ]
-        )
+        return all(_alike(part, largest) for part in parts)
 
 
 def _alike(one: Array, other: Array) -> bool:

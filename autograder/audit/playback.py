@@ -5,7 +5,6 @@ Only the solution's code comes here, never a student's. The marker is the real o
 
 import ast
 import contextlib
-import copy
 import io
 import signal
 import sys
@@ -18,11 +17,11 @@ from pathlib import Path
 from types import FrameType
 from typing import Any
 
-import numpy as np
-
 from autograder.course.homework import Homework
+from autograder.course.replay import safe_copy
 from autograder.course.solved import SAMPLE_ID, solved_cells
 from autograder.course.standard_cells import SET_UP
+from autograder.course.variables import variables as uses
 from autograder.notebook.handout import HandoutCell
 from autograder.questions import Marker
 from autograder.questions.recipes import Recipe, attempt, by_name
@@ -72,7 +71,7 @@ class _Work(Namespace):
 
 
 @dataclass
-class Take:
+class Playback:
     """One run of some cells."""
 
     marker: Marker
@@ -81,7 +80,7 @@ class Take:
     timed_out: bool = False
 
 
-class Rehearsal:
+class Player:
     """Runs the solution once, then replays from any question with another answer in its place."""
 
     def __init__(self, homework: Homework, folder: Path) -> None:
@@ -96,40 +95,40 @@ class Rehearsal:
         self.seconds: dict[str, float] = {}
         self._before: dict[str, dict[str, Any]] = {}
         self._after: dict[str, dict[str, Any]] = {}
-        self.solution = Take(Marker(homework.assignment, homework.table))
+        self.solution = Playback(Marker(homework.assignment, homework.table))
         for cell in self.cells:
             started = time.process_time()
-            self._before[cell.question] = _snapshot(self.work.variables)
+            self._before[cell.question] = safe_copy(self.work.variables)
             self._play(self.solution, cell, cell.source, {}, MAX_SECONDS)
-            self._after[cell.question] = _snapshot(self.work.variables)
+            self._after[cell.question] = safe_copy(self.work.variables)
             self.seconds[cell.question] = time.process_time() - started
 
-    def answer(self, question: str, source: str, seconds: float = MAX_SECONDS) -> Take:
+    def answer(self, question: str, source: str, seconds: float = MAX_SECONDS) -> Playback:
         """Marks that code as the answer to the question."""
-        take = self._rewind(self._before[question])
-        self._play(take, self._cell(question), source, {}, seconds)
-        return take
+        played = self._rewind(self._before[question])
+        self._play(played, self._cell(question), source, {}, seconds)
+        return played
 
-    def substitute(self, question: str, values: Mapping[str, Any]) -> Take:
+    def substitute(self, question: str, values: Mapping[str, Any]) -> Playback:
         """Marks the solution with some of its variables replaced afterwards."""
-        take = self._rewind({**self._after[question], **values})
-        self._play(take, self._cell(question), "", {}, MAX_SECONDS)
-        return take
+        played = self._rewind({**self._after[question], **values})
+        self._play(played, self._cell(question), "", {}, MAX_SECONDS)
+        return played
 
-    def carry(self, question: str, source: str, values: Mapping[str, Any]) -> Take:
+    def carry(self, question: str, source: str, values: Mapping[str, Any]) -> Playback:
         """Marks that answer, with `values` held in it, and then each later one that uses it."""
-        take = self._rewind(self._before[question])
+        played = self._rewind(self._before[question])
         first = self._cell(question)
-        self._play(take, first, source, values, MAX_SECONDS)
-        touched = _names(source, ast.Store)
+        self._play(played, first, source, values, MAX_SECONDS)
+        touched = set(uses(source).binds)
         manual = {each.name for each in self.homework.assignment.questions if each.manual}
         for cell in self.cells[self.cells.index(first) + 1 :]:
-            if cell.question not in manual and touched & _names(cell.source, ast.Load):
-                touched |= _names(cell.source, ast.Store)
-                self._play(take, cell, cell.source, {}, 1 + 20 * self.seconds[cell.question])
+            if cell.question not in manual and touched & uses(cell.source).reads:
+                touched |= uses(cell.source).binds
+                self._play(played, cell, cell.source, {}, 1 + 20 * self.seconds[cell.question])
             elif cell.question not in manual:
-                self._play(take, cell, cell.source, {}, MAX_SECONDS, mark=False)
-        return take
+                self._play(played, cell, cell.source, {}, MAX_SECONDS, mark=False)
+        return played
 
     def public_check(self, question: str) -> str | None:
         """What a student would be told about the answer that was marked last."""
@@ -138,15 +137,15 @@ class Rehearsal:
     def _cell(self, question: str) -> HandoutCell:
         return next(cell for cell in self.cells if cell.question == question)
 
-    def _rewind(self, variables: dict[str, Any]) -> Take:
+    def _rewind(self, variables: dict[str, Any]) -> Playback:
         # In place, since the functions defined so far look their globals up in this dictionary.
         self.work.variables.clear()
-        self.work.variables.update(_snapshot(variables))
-        return Take(Marker(self.homework.assignment, self.homework.table))
+        self.work.variables.update(safe_copy(variables))
+        return Playback(Marker(self.homework.assignment, self.homework.table))
 
     def _play(
         self,
-        take: Take,
+        played: Playback,
         cell: HandoutCell,
         source: str,
         held: Mapping[str, Any],
@@ -167,19 +166,19 @@ class Rehearsal:
                         exec(compile(ast.Module([statement], []), label, "exec"), variables)
                     except Exception as error:
                         cause = f"line {statement.lineno}: {type(error).__name__}: {error}"
-                        take.errors.setdefault(label, cause)
+                        played.errors.setdefault(label, cause)
                     variables.update(held)
                 if mark:
-                    take.marker.mark(cell.question, self.work)
+                    played.marker.mark(cell.question, self.work)
         except OutOfTime:
-            take.timed_out = True
-            take.errors.setdefault(label, f"still running after {seconds:g} seconds")
+            played.timed_out = True
+            played.errors.setdefault(label, f"still running after {seconds:g} seconds")
         if pyplot := sys.modules.get("matplotlib.pyplot"):
             pyplot.close("all")
 
 
 @contextlib.contextmanager
-def rehearse(homework: Homework, student: Files) -> Iterator[Rehearsal]:
+def playing(homework: Homework, student: Files) -> Iterator[Player]:
     """Works in a copy of the student's folder, with output and warnings silenced."""
     import matplotlib as mpl
 
@@ -191,7 +190,7 @@ def rehearse(homework: Homework, student: Files) -> Iterator[Rehearsal]:
         warnings.catch_warnings(action="ignore"),
     ):
         write_files(student, Path(folder))
-        yield Rehearsal(homework, Path(folder))
+        yield Player(homework, Path(folder))
 
 
 @contextlib.contextmanager
@@ -206,24 +205,3 @@ def _time_limit(seconds: float) -> Iterator[None]:
     finally:
         signal.setitimer(signal.ITIMER_PROF, 0)
         signal.signal(signal.SIGPROF, previous)
-
-
-def _snapshot(variables: dict[str, Any]) -> dict[str, Any]:
-    """Safe from code that changes an array or a generator in place."""
-    copied = {k: v.copy() for k, v in variables.items() if isinstance(v, np.ndarray)}
-    generators = {k: v for k, v in variables.items() if isinstance(v, np.random.Generator)}
-    return variables | copied | copy.deepcopy(generators)
-
-
-def _names(source: str, use: type) -> set[str]:
-    """The names that a cell reads (`ast.Load`), or sets at its top level (`ast.Store`)."""
-    tree = ast.parse(source)
-    functions = [node for node in tree.body if isinstance(node, ast.FunctionDef)]
-    scope = [node for node in tree.body if use is ast.Load or node not in functions]
-    found = {
-        node.id
-        for statement in scope
-        for node in ast.walk(statement)
-        if isinstance(node, ast.Name) and isinstance(node.ctx, use)
-    }
-    return found | {function.name for function in functions if use is ast.Store}

@@ -1,0 +1,145 @@
+"""Finds, from a student's code, which wrong answers were computed from which earlier slips."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from functools import cache, cached_property
+from typing import TYPE_CHECKING
+
+from autograder.grading.statements import Statement, needed, parsed, statements
+from autograder.notebook.cells import Cell
+from autograder.questions import Marker
+from autograder.questions.compared import Compared
+from autograder.questions.junk import ignores_its_arguments
+from autograder.sandbox.work import Reading
+
+if TYPE_CHECKING:
+    from autograder.course.homework import Homework
+
+MAX_STATEMENTS = 2000
+LEAST_OPERATIONS = 5
+"""Code that gives what a filler gives is an attempt only if it does at least this much."""
+
+
+class Inheritance:
+    def __init__(
+        self,
+        homework: Homework,
+        cells: Sequence[Cell],
+        marker: Marker,
+        readings: Mapping[str, Reading],
+    ) -> None:
+        self._homework, self._cells, self._readings = homework, cells, readings
+        self._verdicts = marker.verdicts
+        self._identified = bool(marker.claimed_id)
+        self._behind: dict[str, set[int]] = {}
+        self.order = list(homework.assignment.steps)
+        self.question = {v: q.name for q in homework.assignment.questions for v in q.variables}
+        self.wrong = {
+            name: step
+            for name, step in homework.assignment.steps.items()
+            if isinstance(step, Compared) and not marker.verdicts[name].sound
+        }
+        self.mends: dict[Statement, str] = {}
+        """The places in `program` where a wrong answer could be put right."""
+
+    @cached_property
+    def program(self) -> list[Statement]:
+        program: list[Statement] = []
+        starts = {self.question[name]: at for at, name in reversed([*enumerate(self.order)])}
+        reached = 0
+        for each in statements(self._cells)[:MAX_STATEMENTS]:
+            program.append(each)
+            reached = max(reached, starts.get(each.checks, 0))
+            # Below a later question's check, the name has been taken for something else.
+            for name in (n for n in self.order[reached:] if n in each.writes and n in self.wrong):
+                also = each.reads if each.copies else frozenset()
+                mend = Statement("", frozenset([name]), also | {name}, copies=each.copies)
+                self.mends[mend] = name
+                program.append(mend)
+        return program
+
+    def heirs(self) -> dict[str, list[str]]:
+        """Each answer that lost marks and uses slips, with those slips. None may rest on junk."""
+        found = {}
+        for name in list(self.wrong)[1:]:
+            if self._verdicts[name].status != "correct" and self._was_tried(name):
+                used = self._wrong_behind(name)
+                junk = [each for each in used if not self._is_attempt(each)]
+                # What only looks like junk, because of an earlier slip, is put right with that.
+                if len(junk) < len(used) and all(map(self._wrong_behind, junk)):
+                    found[name] = [each for each in used if each not in junk]
+        return found
+
+    def repeats(self) -> dict[str, str]:
+        """Each number whose one fault is an earlier answer's named mistake, in shared working."""
+        found = {}
+        for name, step in self.wrong.items():
+            verdict = self._verdicts[name]
+            hints = [step.hints[each] for each in verdict.mistakes]
+            if step.kind == "number" and hints == [verdict.feedback]:
+                for earlier in list(self.wrong)[: list(self.wrong).index(name)]:
+                    same = hints[0] in self._verdicts[earlier].feedback.splitlines()
+                    if same and self._working(earlier) & self._working(name):
+                        found.setdefault(name, earlier)
+        return found
+
+    def _working(self, name: str) -> set[Statement]:
+        """The student's own computations behind an answer, other than right answers."""
+        right = self._homework.assignment.steps.keys() - self.wrong.keys()
+        used = (self.program[place] for place in self.behind(name))
+        own = (each for each in used if each.operations and each.text not in _given(self._homework))
+        return {each for each in own if not (each.always or each.writes & right)}
+
+    def behind(self, name: str) -> set[int]:
+        """The places of what computes it, at its last check and at the end."""
+        if name not in self._behind:
+            program = self.program
+            checks = [at for at, each in enumerate(program) if each.checks == self.question[name]]
+            ends = [*checks[-1:], len(program)]
+            self._behind[name] = {place for end in ends for place in needed(program[:end], name)}
+        return self._behind[name]
+
+    def _wrong_behind(self, name: str) -> list[str]:
+        used = {self.mends.get(self.program[place]) for place in self.behind(name)}
+        return [each for each in self.order[: self.order.index(name)] if each in used]
+
+    def _was_tried(self, name: str) -> bool:
+        status, reading = self._verdicts[name].status, self._readings.get(name)
+        untouched = status == "blank" and not (reading and reading.fault)
+        unknown = self.wrong[name].personal and not self._identified
+        return not (untouched or unknown or status == "grader_error")
+
+    def _is_attempt(self, name: str) -> bool:
+        verdict, is_function = self._verdicts[name], self.wrong[name].kind == "function"
+        if not self._was_tried(name):
+            return False
+        if verdict.score or verdict.mistakes or verdict.barred:
+            return True
+        if verdict.carries and not is_function:
+            return True
+        if is_function and ignores_its_arguments(verdict.answer):
+            return False
+        model, *others = _sizes_of_right(self._homework, name, self.question[name])
+        least = LEAST_OPERATIONS if verdict.filler else min(LEAST_OPERATIONS, 0.6 * model)
+        size = _operations(self._homework, self.program, name)
+        return size >= max(1, least, min([model, *others]) / 2)
+
+
+def _operations(homework: Homework, program: Sequence[Statement], name: str) -> int:
+    """How much the code of one answer does, apart from given code and other answers."""
+    own = [program[place] for place in needed(program, name, stop_at=homework.assignment.steps)]
+    return sum(each.operations for each in own if each.text not in _given(homework))
+
+
+@cache
+def _given(homework: Homework) -> set[str]:
+    given = [cell for cell in homework.handout.cells if cell.role == "given"]
+    return {each.text for each in statements(given)}
+
+
+@cache
+def _sizes_of_right(homework: Homework, name: str, question: str) -> list[int]:
+    worked = homework.solution[question]
+    sources = [worked.answer, *(block.text for block in worked.alternatives)]
+    return [_operations(homework, parsed(source), name) for source in sources]

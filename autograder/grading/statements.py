@@ -1,0 +1,124 @@
+"""A notebook's top-level statements, and which of them a variable is computed by."""
+
+import ast
+import re
+import warnings
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from autograder.course.variables import variables
+from autograder.notebook.cells import Cell
+
+MAX_CELL_CHARACTERS = 20_000
+MAX_DEPTH = 10
+_MAGIC = re.compile(r"(?m)^([ \t]*)(?:%time +|[%!].*)")
+_DEFINITION = re.compile(r"(?m)^(?:def +(\w+)|(\w+) *=)")
+_REBINDS = (ast.Assign, ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
+_OPERATIONS = (ast.BinOp, ast.AugAssign, ast.Call, ast.Subscript, ast.Compare, ast.For, ast.While)
+_CHANGE_THEIR_OBJECT = {"append", "extend", "insert", "pop", "remove", "sort", "update", "fit"}
+_CHANGE_THEIR_ARGUMENT = {"fill_diagonal", "shuffle"}
+
+
+@dataclass(frozen=True, eq=False)
+class Statement:
+    text: str
+    reads: frozenset[str] = frozenset()
+    writes: frozenset[str] = frozenset()
+    rebinds: frozenset[str] = frozenset()
+    """What it writes whole, so that the earlier value no longer matters."""
+    defers: bool = False
+    """Whether it defines a function, which reads its variables only when it is called."""
+    always: bool = False
+    """Whether it may matter to anything, as `import *` or a seed does."""
+    checks: str = ""
+    """The question, if it is a `grader.check`."""
+    copies: str = ""
+    """Its right side, if it only gives a name to other variables, as `law = (m, v)` does."""
+    operations: int = 0
+
+
+def statements(cells: Iterable[Cell]) -> list[Statement]:
+    code = (cell.source for cell in cells if cell.kind == "code")
+    return [each for source in code for each in parsed(source[:MAX_CELL_CHARACTERS])]
+
+
+@lru_cache(maxsize=1000)
+def parsed(source: str) -> tuple[Statement, ...]:
+    """A cell that cannot be parsed is one statement, known by its words."""
+    with warnings.catch_warnings(action="ignore"):
+        try:
+            return tuple(map(_statement, _body(source)))
+        except (SyntaxError, ValueError, RecursionError, MemoryError):
+            defined = frozenset(map("".join, _DEFINITION.findall(source)))
+            words = frozenset(re.findall(r"\w+", source))
+            operations = len(re.findall(r"[-+*/@(\[]", source))
+            return (Statement(source, words, defined, operations=operations),)
+
+
+def _body(source: str) -> list[ast.stmt]:
+    try:
+        return ast.parse(source).body
+    except SyntaxError:
+        return ast.parse(_MAGIC.sub(r"\1", source)).body
+
+
+def _statement(node: ast.stmt) -> Statement:
+    text = ast.unparse(node)
+    uses, inside = variables(text), list(ast.walk(node))
+    rebinds = uses.binds if isinstance(node, _REBINDS) else frozenset()
+    changed = frozenset(_changed(inside)) - uses.inner
+    checks = copies = ""
+    match node:
+        case ast.Expr(ast.Call(ast.Attribute(ast.Name("grader"), "check"), [ast.Constant(name)])):
+            checks = str(name)
+        case ast.Assign([ast.Name()], ast.Name() as value):
+            copies = ast.unparse(value)
+        case ast.Assign([ast.Name()], ast.Tuple(items) | ast.List(items) as value):
+            copies = ast.unparse(value) if all(isinstance(i, ast.Name) for i in items) else ""
+    defines = isinstance(node, ast.FunctionDef | ast.ClassDef)
+    return Statement(
+        text,
+        uses.reads | (uses.binds - rebinds),
+        uses.binds if defines else uses.binds | uses.changes | changed,
+        rebinds,
+        defers=any(isinstance(each, ast.FunctionDef | ast.Lambda) for each in inside),
+        always="*" in uses.binds or (isinstance(node, ast.Expr) and ".seed(" in text),
+        checks=checks,
+        copies=copies,
+        operations=sum(isinstance(each, _OPERATIONS) for each in inside),
+    )
+
+
+def _changed(nodes: Iterable[ast.AST]) -> Iterator[str]:
+    for node in nodes:
+        match node:
+            case ast.Call(ast.Attribute(_, method), [ast.Name(name), *_]) if (
+                method in _CHANGE_THEIR_ARGUMENT
+            ):
+                yield name
+            case ast.Expr(ast.Call(ast.Attribute(ast.Name(name), method))):
+                yield from [name] * (method in _CHANGE_THEIR_OBJECT)
+            case ast.Subscript(target, ctx=ast.Store()) | ast.Attribute(target, ctx=ast.Store()):
+                while isinstance(target, ast.Subscript | ast.Attribute):
+                    target = target.value
+                yield from [target.id] if isinstance(target, ast.Name) else []
+
+
+def needed(program: Sequence[Statement], name: str, stop_at: Iterable[str] = ()) -> set[int]:
+    """The places of the statements behind the variable's value at the end of the program."""
+    found: set[int] = set()
+    ignored, late = set(stop_at) - {name}, set[str]()
+    for _ in range(MAX_DEPTH):
+        wanted, known = {name}, len(late)
+        for place in reversed(range(len(program))):
+            each = program[place]
+            if each.always or not (each.writes.isdisjoint(wanted) and each.writes.isdisjoint(late)):
+                found.add(place)
+                wanted -= each.rebinds
+                wanted |= each.reads - ignored
+                late |= each.reads - ignored if each.defers else set()
+        # A function may use what is defined below it.
+        if len(late) == known:
+            break
+    return found

@@ -1,0 +1,131 @@
+"""A slip is charged once, and junk earns nothing by that rule."""
+
+from unittest.mock import Mock
+
+import pytest
+
+from autograder.grading import Job, grade_all
+from autograder.grading.inheritance import Inheritance
+from autograder.grading.statements import needed, parsed
+from autograder.notebook.cells import Cell
+from autograder.questions import Assignment, Marker, Mistake, Number
+from autograder.questions.personal import Table
+from autograder.selfcheck.namespace import Namespace
+
+RIDGE = """
+def ridge_cholesky(X, y, lam):
+    L = cholesky_factor(X.T @ X + lam * np.eye(X.shape[1]))
+    return back_solve(L.T, forward_solve(L, X.T @ y))
+"""
+FACTOR = """
+def cholesky_factor(A):
+    L = np.zeros(A.shape)
+    for j in range(len(A)):
+        L[j, j] = np.sqrt(A[j, j] - L[j, :j] @ L[j, :j])
+        L[j + 1 :, j] = (A[j + 1 :, j] - L[j + 1 :, :j] @ L[j, :j]) / L[j, j]
+    return L
+"""
+SLIPS = {
+    "upper": FACTOR.replace("return L", "return L.T"),
+    "crash": FACTOR.replace("range(len(A))", "range(len(A) + 1)"),
+    "no return": FACTOR.replace("return L", ""),
+    "all zeros": FACTOR.replace("range(len(A))", "range(len(A), 0)"),
+    "syntax error": FACTOR.replace("(A)):", "(A))"),
+}
+JUNK = {
+    "blank": "def cholesky_factor(A):\n    return ...",
+    "deleted": "",
+    "identity": "def cholesky_factor(A):\n    return np.eye(len(A))",
+    "raises": "def cholesky_factor(A):\n    raise ValueError(A)",
+    "noise": "def cholesky_factor(*a):\n    return 7 + 1e-9 * np.random.rand(*a[0].shape) * 2 / 3",
+}
+SYSTEM = "A = np.array([[15.0, 13], [13, 22]])\nb = np.array([51.0, 62])\n"
+SPY = """
+def ridge_cholesky(X, y, lam):
+    print(cholesky_factor(np.array([[1522756.0]])))
+    raise ValueError(cholesky_factor(np.array([[1522756.0]])))
+"""
+OTHERS = {
+    "own slip too": {
+        "cholesky_factor": SLIPS["crash"],
+        "ridge_cholesky": RIDGE.replace("lam *", ""),
+    },
+    "spy": {"cholesky_factor": SLIPS["crash"], "ridge_cholesky": SPY},
+    "unforeseen route": {
+        "ridge_system": SYSTEM + "ridge_system = (A, b)",
+        "L": "L = np.linalg.cholesky(A)",
+        "z": "z = np.linalg.solve(L, b)",
+        "w_ridge": "w_ridge = np.linalg.solve(L.T, z)[:, None] * 2",
+        "w_ols": "w_ols = np.linalg.solve(A - np.eye(2), A @ w_ridge[:, 0])",
+    },
+}
+
+
+@pytest.fixture(scope="module")
+def results(homework, notebook):
+    changes = {
+        k: {"cholesky_factor": v, "ridge_cholesky": RIDGE} for k, v in (SLIPS | JUNK).items()
+    }
+    jobs = [Job(key, notebook(**each)) for key, each in (changes | OTHERS).items()]
+    return dict(grade_all(homework, jobs, workers=1))
+
+
+def question(result, name):
+    return next(each for each in result.questions if each.name == name)
+
+
+@pytest.mark.parametrize("slip", SLIPS)
+def test_a_function_built_on_an_invalid_or_crashing_one_keeps_its_marks(results, slip):
+    assert question(results[slip], "cholesky_factor").status != "correct"
+    assert question(results[slip], "ridge_cholesky").status == "correct"
+    assert "`cholesky_factor`" in question(results[slip], "ridge_cholesky").feedback
+
+
+@pytest.mark.parametrize("junk", JUNK)
+def test_junk_does_not_earn_what_uses_it(results, junk):
+    assert question(results[junk], "ridge_cholesky").score == 0
+
+
+def test_a_second_slip_is_charged(results):
+    assert question(results["own slip too"], "ridge_cholesky").score == 0
+
+
+def test_a_number_is_carried_on_a_route_that_the_checks_do_not_name(results):
+    result = results["unforeseen route"]
+    assert question(result, "w_ridge").score == 0
+    assert question(result, "w_ols").status == "correct"
+
+
+def test_nothing_printed_or_raised_in_the_second_run_comes_out(results):
+    assert "1234" not in repr(results["spy"])
+
+
+@pytest.mark.parametrize(
+    ("code", "places"),
+    [
+        ("a = 1\na = 2\nb = 3\nx = a", {1, 3}),
+        ("def f(): return g()\ndef g(): return 1\nprint(f())\nx = f()", {0, 1, 3}),
+        ("x = []\nk = 2\nfor i in range(k): x.append(i)\nprint(x)", {0, 1, 2}),
+        ("%matplotlib inline\nx = np.eye(2)\nx[0][1] = v\nnp.fill_diagonal(x, 2)", {0, 1, 2}),
+    ],
+)
+def test_only_the_statements_behind_an_answer_run_again(code, places):
+    assert needed(parsed(code), "x") == places
+
+
+def test_a_named_slip_in_shared_working_is_charged_once():
+    hint = "It divides by n."
+    steps = [
+        Number(name, 1, lambda k=k: k * 2.5, mistakes=[Mistake("n", lambda k=k: k * 2.0, hint)])
+        for name, k in (("a", 1), ("b", 3))
+    ]
+    homework = Mock(assignment=Assignment(steps), handout=Mock(cells=[]))
+
+    def repeats(code):
+        marker, variables = Marker(homework.assignment, Table()), {}
+        exec(code, variables)
+        marker.finish(Namespace(variables))
+        return Inheritance(homework, [Cell("code", code)], marker, {}).repeats()
+
+    assert repeats("v = 10 / 5\na = v * 1\nb = 3 * v") == {"b": "a"}
+    assert repeats("a = 10 / 5\nb = 3 * 10 / 5") == {}
