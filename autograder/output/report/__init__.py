@@ -1,5 +1,5 @@
-"""One page on how the class did."""
+"""How the class did, and leads to copied work."""
 
-from autograder.output.report.writing import write_report
+from autograder.output.report.writing import Report, class_report, write_report
 
-__all__ = ["write_report"]
+__all__ = ["Report", "class_report", "write_report"]

@@ -1,15 +1,14 @@
 """What the wrong answers have in common."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Sequence
-from itertools import combinations
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from autograder.gradebook import Standing
 from autograder.results import QuestionResult
 
 
-class Mistake(NamedTuple):
+class MistakeCount(NamedTuple):
     question: str
     name: str
     students: int
@@ -22,12 +21,7 @@ class Group(NamedTuple):
     students: tuple[str, ...]
 
 
-class Lead(NamedTuple):
-    students: tuple[str, ...]
-    answers: tuple[QuestionResult, ...]
-
-
-def named_mistakes(everyone: Sequence[Standing]) -> list[Mistake]:
+def named_mistakes(everyone: Sequence[Standing]) -> list[MistakeCount]:
     """Commonest first."""
     counts = Counter(
         (mark.name, name)
@@ -35,14 +29,13 @@ def named_mistakes(everyone: Sequence[Standing]) -> list[Mistake]:
         for mark in standing.marks
         for name in dict.fromkeys(mark.graded.mistakes)
     )
-    return [Mistake(*key, students) for key, students in counts.most_common()]
+    return [MistakeCount(*key, students) for key, students in counts.most_common()]
 
 
 def unexplained_groups(everyone: Sequence[Standing]) -> list[Group]:
-    """Those of two or more, largest first. A team's one upload counts once."""
-    uploads = {standing.attempt.origin: standing for standing in everyone if standing.attempt}
+    """Those of two or more, largest first."""
     found: dict[tuple[str, str], dict[str, QuestionResult]] = defaultdict(dict)
-    for standing in uploads.values():
+    for standing in one_each_upload(everyone):
         for graded in (mark.graded for mark in standing.marks):
             if graded.signature and not graded.mistakes:
                 found[graded.name, graded.signature][standing.student] = graded
@@ -50,23 +43,6 @@ def unexplained_groups(everyone: Sequence[Standing]) -> list[Group]:
     return sorted((g for g in groups if len(g.students) > 1), key=lambda g: -len(g.students))
 
 
-def rare_limit(class_size: int) -> int:
-    """The most students who can share an answer that still counts as rare."""
-    return min(max(3, class_size // 200), 10)
-
-
-def leads(groups: Sequence[Group], most: int, choices: Collection[str]) -> list[Lead]:
-    """Students who share rare wrong answers, those who share most first.
-
-    Equal answers to the `choices` mean nothing: there are only a few to give.
-    """
-    shared: dict[tuple[str, str], list[QuestionResult]] = defaultdict(list)
-    for group in groups:
-        if len(group.students) <= most and group.example.name not in choices:
-            for pair in combinations(sorted(group.students), 2):
-                shared[pair].append(group.example)
-    circles: dict[tuple[QuestionResult, ...], set[str]] = defaultdict(set)
-    for pair, answers in shared.items():
-        circles[tuple(answers)].update(pair)
-    found = [Lead(tuple(sorted(students)), answers) for answers, students in circles.items()]
-    return sorted(found, key=lambda lead: (-len(lead.answers), len(lead.students)))
+def one_each_upload(everyone: Sequence[Standing]) -> list[Standing]:
+    """A team's one upload counts once."""
+    return list({s.attempt.origin: s for s in everyone if s.attempt}.values())

@@ -1,91 +1,98 @@
-"""Gather the class's results into the report."""
+"""Gathering the class's results into the report, as a page or as JSON."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
+import base64
+import hashlib
+from collections.abc import Mapping, Sequence
+from importlib.resources import files
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-import numpy as np
+import msgspec
+from markupsafe import Markup
 
+from autograder.course.homework import Homework
 from autograder.course.releases import load_release
 from autograder.errors import LinmodError
-from autograder.gradebook import Question, Standing, concerns, open_gradebook, standings
-from autograder.output.pages.layout import check_replaceable, templates
-from autograder.output.report import patterns
-from autograder.output.report.statistics import Array, difficulty, discrimination, histogram
-
-UNSETTLED = ("unmarked", "grader_error")
-# With one of these holds, a student's marks say more about the grader than about the student.
-UNSOUND = ("unreadable", "ungraded", "package", "grader_error")
+from autograder.gradebook import open_gradebook, standings
+from autograder.output.pages.layout import POLICY, check_replaceable, templates
+from autograder.output.report import figures, patterns
+from autograder.output.report.leads import Lead, find_leads
 
 
-class Row(NamedTuple):
-    question: Question
-    difficulty: float | None
-    discrimination: float | None
-    statuses: Counter[str]
+class Report(NamedTuple):
+    homework: Homework
+    names: Mapping[str, str]
+    totals: figures.Totals
+    graded: int
+    """How many students the figures on questions and mistakes are of."""
+    questions: list[figures.QuestionFigures]
+    mistakes: list[patterns.MistakeCount]
+    groups: list[patterns.Group]
+    leads: list[Lead]
+
+    def as_json(self) -> dict[str, Any]:
+        totals = msgspec.to_builtins(self.totals)
+        return {
+            "assignment": self.homework.name,
+            **totals,
+            "histogram": [each._asdict() for each in self.totals.histogram],
+            "questions": [
+                msgspec.structs.asdict(each) | {"markers": msgspec.to_builtins(each.markers)}
+                for each in self.questions
+            ],
+            "mistakes": [each._asdict() for each in self.mistakes],
+            "wrong_answers": [
+                {"question": example.name, "answer": example.answer, "students": students}
+                for example, students in self.groups
+            ],
+            "leads": [
+                {"students": lead.students, "why": lead.why, "strength": round(lead.strength, 1)}
+                for lead in self.leads
+            ],
+        }
+
+    def write(self, out: Path) -> None:
+        style = (files(__package__) / "templates/report.css").read_text("utf-8")
+        digest = base64.b64encode(hashlib.sha256(style.encode()).digest()).decode()
+        environment = templates("autograder.output.report", f"{POLICY} 'sha256-{digest}'")
+        text = environment.get_template("report.html").render(
+            self._asdict(),
+            handout=self.homework.handout,
+            hints={q.name: q.hints for q in self.homework.assignment.questions},
+            own_style=Markup(style),
+        )
+        try:
+            check_replaceable(out)
+            out.parent.mkdir(parents=True, exist_ok=True)
+            out.write_text(text, "utf-8", errors="replace")
+        except OSError as error:
+            raise LinmodError(f"{out}: {error.strerror}") from None
 
 
-def write_report(course: Path, assignment: str, out: Path) -> None:
+def class_report(course: Path, assignment: str, earlier: Sequence[Path] = ()) -> Report:
+    """`earlier` are course folders of other years, to look for copies in."""
     with open_gradebook(course) as book, book.transaction(write=False):
         questions = book.questions(assignment)
         everyone = standings(book, assignment)
-        shared_ids = [c for c in concerns(book, assignment, everyone) if c.kind == "shared_id"]
-    graded = [standing for standing in everyone if _is_graded(standing)]
-    if not graded:
-        raise LinmodError(f"no submission of {assignment} has been graded, so there is no report")
-    scores = np.array(
-        [[np.nan if m.status in UNSETTLED else m.score for m in s.marks] for s in graded]
-    )
-    # Totals leave out a question until it is marked for everyone, so that they stay comparable.
-    waiting = np.isnan(scores).any(axis=0)
-    kept = np.array([not question.dropped for question in questions])
-    counted = kept & ~waiting
-    totals = scores[:, counted].sum(axis=1)
-    most = float(np.array([question.points for question in questions])[counted].sum())
-    asked = load_release(book.course, assignment).latest.assignment.questions
-    groups = patterns.unexplained_groups(graded)
-    rare = patterns.rare_limit(len(graded))
-    page = templates("autograder.output.report").get_template("report.html")
-    text = page.render(
-        handout=load_release(book.course, assignment).latest.handout,
-        size=len(graded),
-        left_out=len(everyone) - len(graded),
-        waiting=[questions[column].name for column in np.flatnonzero(kept & waiting)],
-        most=most,
-        mean=float(totals.mean()),
-        quartiles=np.percentile(totals, [25, 50, 75]).tolist(),
-        bins=histogram(totals, most),
-        rows=list(_rows(questions, graded, scores, np.flatnonzero(counted).tolist())),
-        mistakes=patterns.named_mistakes(graded),
-        hints={question.name: question.hints for question in asked},
-        groups=groups,
-        rare=rare,
-        leads=patterns.leads(groups, rare, {q.name for q in asked if q.kind == "choice"}),
-        shared_ids=shared_ids,
+        if not (totals := figures.totals(everyone)):
+            raise LinmodError(
+                f"no submission of {assignment} has been graded by the present checks, so there "
+                "is no report"
+            )
+        release = load_release(book.course, assignment)
+        leads = find_leads(book, release, everyone, earlier)
+    graded = figures.with_results(everyone)
+    return Report(
+        homework=release.latest,
         names={s.student: f"{s.name} ({s.student})" if s.name else s.student for s in everyone},
+        totals=totals,
+        graded=len(graded),
+        questions=list(figures.question_figures(questions, graded)),
+        mistakes=patterns.named_mistakes(graded),
+        groups=patterns.unexplained_groups(graded),
+        leads=leads,
     )
-    try:
-        check_replaceable(out)
-        out.parent.mkdir(parents=True, exist_ok=True)
-        out.write_text(text, "utf-8", errors="replace")
-    except OSError as error:
-        raise LinmodError(f"{out}: {error.strerror}") from None
 
 
-def _is_graded(standing: Standing) -> bool:
-    unsound = any(hold.kind in UNSOUND for hold in standing.holds)
-    return bool(standing.result) and not standing.excused and not unsound
-
-
-def _rows(
-    questions: Sequence[Question], graded: Sequence[Standing], scores: Array, counted: list[int]
-) -> Iterator[Row]:
-    for column, question in enumerate(questions):
-        others = scores[:, [other for other in counted if other != column]]
-        yield Row(
-            question,
-            difficulty(scores[:, column], question.points),
-            discrimination(scores[:, column], others),
-            Counter(standing.marks[column].status for standing in graded),
-        )
+def write_report(course: Path, assignment: str, out: Path) -> None:
+    class_report(course, assignment).write(out)

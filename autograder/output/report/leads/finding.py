@@ -1,0 +1,94 @@
+"""Gathering every kind of lead for one assignment."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from itertools import combinations
+from pathlib import Path
+
+from autograder.course.homework import Homework
+from autograder.course.releases import Release
+from autograder.errors import LinmodError
+from autograder.gradebook import Gradebook, Standing, attempt_cells, concerns
+from autograder.gradebook.opening import open_copy
+from autograder.notebook.cells import Cell
+from autograder.output.report.leads.borrowed_numbers import borrowed_numbers
+from autograder.output.report.leads.lead import Lead, combined, side_by_side
+from autograder.output.report.leads.similar_work import Notebook, similar_work
+from autograder.output.report.patterns import Group, one_each_upload, unexplained_groups
+from autograder.results import QuestionResult
+
+_SAME_ID = 50
+_SAME_WRONG_ANSWER = 10
+
+
+def find_leads(
+    book: Gradebook,
+    release: Release,
+    everyone: Sequence[Standing],
+    earlier: Sequence[Path] = (),
+) -> list[Lead]:
+    """Strongest first. `earlier` are other course folders, which are only read."""
+    latest = release.latest
+    graded = one_each_upload([standing for standing in everyone if standing.result])
+    work, versions = [], defaultdict(list)
+    for standing in graded:
+        if standing.attempt:
+            work.append(Notebook(standing.student, attempt_cells(book, standing.attempt.id)))
+            versions[standing.attempt.version].append(standing)
+    given = [cell for id in versions for cell in release.version(id).handout.cells]
+    before = [each for folder in earlier for each in _earlier_work(book, latest, folder)]
+    leads = similar_work(work, given, model_cells(latest), before)
+    for id, takers in versions.items():
+        leads += borrowed_numbers(release.version(id), takers)
+    choices = {q.name for q in latest.assignment.questions if q.kind in ("choice", "proof")}
+    leads += rare_wrong_answers(unexplained_groups(graded), _rare_limit(len(graded)), choices)
+    for concern in concerns(book, latest.name, everyone):
+        if concern.kind == "shared_id":
+            leads.append(Lead(concern.students, f"{concern.message.capitalize()}.", _SAME_ID))
+    return combined(leads)
+
+
+def model_cells(homework: Homework) -> list[Cell]:
+    return [
+        Cell("markdown" if q.kind == "written" else "code", homework.solution[q.name].answer)
+        for q in homework.assignment.questions
+    ]
+
+
+def rare_wrong_answers(groups: Sequence[Group], most: int, choices: Collection[str]) -> list[Lead]:
+    """Equal answers to the `choices` mean nothing: there are only a few to give."""
+    shared: dict[tuple[str, str], list[QuestionResult]] = defaultdict(list)
+    for group in groups:
+        if len(group.students) <= most and group.example.name not in choices:
+            for pair in combinations(sorted(group.students), 2):
+                shared[pair].append(group.example)
+    return [
+        Lead(
+            (one, other),
+            f"They give the same rare wrong answer to {', '.join(a.name for a in answers)}.",
+            _SAME_WRONG_ANSWER * len(answers),
+            tuple(side_by_side(one, a.answer, other, a.answer) for a in answers),
+        )
+        for (one, other), answers in shared.items()
+    ]
+
+
+def _rare_limit(class_size: int) -> int:
+    """The most students who can share an answer that still counts as rare."""
+    return min(max(3, class_size // 200), 10)
+
+
+def _earlier_work(book: Gradebook, homework: Homework, folder: Path) -> Iterator[Notebook]:
+    """From each assignment there that has one of these questions, whatever it was called."""
+    if folder.resolve() == book.course.directory.resolve():
+        raise LinmodError(f"{folder} is this course's own folder, not an earlier one")
+    asked = {question.name for question in homework.assignment.questions}
+    with open_copy(book.course, folder) as old:
+        names = [n for n in old.graded() if asked & {q.name for q in old.questions(n)}]
+        if not names:
+            raise LinmodError(f"{folder} holds no work on any question of {homework.name}")
+        sql = "SELECT id, attempt FROM students WHERE assignment = ? AND attempt NOT NULL"
+        for name in names:
+            for student, attempt in old.run(sql, name).fetchall():
+                whose = f"{student}'s {name} in {folder.resolve().name}"
+                yield Notebook(whose, attempt_cells(old, attempt))
