@@ -16,7 +16,7 @@ from autograder.gradebook.attempts import (
 )
 from autograder.gradebook.attention import Concern, concerns, dismiss
 from autograder.gradebook.decisions import Decision
-from autograder.gradebook.disputes import Dispute, disputes, settle
+from autograder.gradebook.disputes import Dispute, disputes
 from autograder.gradebook.marks import (
     TOTAL,
     Entry,
@@ -28,6 +28,7 @@ from autograder.gradebook.marks import (
 from autograder.gradebook.opening import open_gradebook
 from autograder.gradebook.points import set_points
 from autograder.gradebook.rubric import Item, add_item, delete_item, edit_item, rubric_items
+from autograder.gradebook.settling import settle
 from autograder.gradebook.shares import Share
 from autograder.gradebook.standing import (
     Hold,

@@ -9,7 +9,9 @@ from autograder.course.settings import SETTINGS
 from autograder.errors import LinmodError
 from autograder.gradebook.attempts import list_attempts
 from autograder.gradebook.counting import as_uploaded, newest, recount
-from autograder.gradebook.decisions import Matter, decide
+from autograder.gradebook.decisions import Decision, Matter, decide, outcome
+from autograder.gradebook.disputes import disputes, reconcile_all, uphold
+from autograder.gradebook.identities import move, record_move
 from autograder.gradebook.store import Gradebook
 
 
@@ -68,30 +70,33 @@ def identify(book: Gradebook, assignment: str, student: str, really: str) -> Non
     """Record that `student`'s work is `really`'s, now and whenever it is seen again.
 
     If both have work, every attempt is kept and `student`'s counts. Where both have a mark for one
-    question, so does `student`'s.
+    question, so does `student`'s. An excusal, and the longer extension, are kept.
     """
     if student == really or not really.strip():
         raise LinmodError(f"{student} needs another id than that")
     with book.transaction():
         theirs = _counted(book, assignment, student)
-        where, names = "WHERE assignment = ? AND", (really, assignment, student)
-        book.run(
-            "INSERT INTO students (assignment, id, source, name, attempt, excused, extra_days, "
-            "due) SELECT assignment, ?, 'file', name, attempt, excused, extra_days, due "
-            f"FROM students {where} id = ? ON CONFLICT (assignment, id) DO UPDATE SET "
-            "attempt = coalesce(excluded.attempt, attempt), due = coalesce(excluded.due, due), "
-            "excused = max(excused, excluded.excused), "
-            "extra_days = max(extra_days, excluded.extra_days)",
-            *names,
-        )
-        book.run(f"DELETE FROM students {where} id = ?", assignment, student)
-        for table in ("attempts", "identities", "history", "marks", "dismissals", "decisions"):
-            book.run(f"UPDATE OR REPLACE {table} SET student = ? {where} student = ?", *names)
+        sql = "SELECT id FROM decisions WHERE live AND assignment = ? AND student = ?"
+        moved = {id for (id,) in book.run(sql, assignment, student)}
+        already = {dispute.versions[0].id for dispute in disputes(book, assignment)}
+        record_move(book, assignment, student, really, holder=student)
+        move(book, assignment, student, really)
         book.log(assignment, f"took over the work filed under {student}", really)
         recount(book, assignment, really)
         if theirs and theirs != _counted(book, assignment, really):
             ids = [attempt.id for attempt in list_attempts(book, assignment, really)]
             choose_attempt(book, assignment, really, ids.index(theirs) + 1)
+        reconcile_all(book, assignment, really)
+
+        def precedence(decision: Decision) -> tuple[object, ...]:
+            values = outcome(book, decision)
+            leave = (values.get("excused", 0), values.get("due") or "", values.get("extra_days", 0))
+            return *leave, decision.id in moved
+
+        for dispute in disputes(book, assignment, really):
+            if not already & {version.id for version in dispute.versions}:
+                uphold(book, max(dispute.versions, key=precedence))
+                reconcile_all(book, assignment, really)
 
 
 def _counted(book: Gradebook, assignment: str, student: str) -> int | None:

@@ -80,7 +80,7 @@ KINDS = {
     "dismissal": Kind(
         "a concern", "dismissals", {"student": "student", "concern": "subject"}, (), ("dismissed",)
     ),
-    "identity": Kind("whose work this is", "", {}, ("really",)),
+    "identity": Kind("whose work this is", "", {}, ("really",), ("digests",)),
 }
 _MADE_ON_DEMAND = ("marks", "rubric", "dismissals")
 _WITH_REVISIONS = ("marks", "rubric")
@@ -107,6 +107,10 @@ class Decision(msgspec.Struct, frozen=True):
     @property
     def matter(self) -> Matter:
         return Matter(self.assignment, self.kind, self.student, self.question, self.subject)
+
+    @property
+    def work(self) -> Judged:
+        return Judged(self.attempt, self.basis)
 
 
 def decide(
@@ -174,7 +178,7 @@ def show(book: Gradebook, decision: Decision) -> None:
     where["assignment"] = decision.assignment
     if kind.table in _MADE_ON_DEMAND:
         book.insert(kind.table, where, or_="IGNORE")
-    work = dict(zip(kind.work, (decision.attempt, decision.basis), strict=False))
+    work = dict(zip(kind.work, decision.work, strict=False))
     values = outcome(book, decision) | work
     if decision.kind == "override":
         values["out_of"] = worth(book, decision.assignment, decision.student, decision.question)

@@ -3,6 +3,10 @@
 from itertools import groupby
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
+from autograder.gradebook.attempts import list_attempts
+from autograder.gradebook.counting import newest, recount
 from autograder.gradebook.decisions import (
     KINDS,
     ON_MATTER,
@@ -13,8 +17,9 @@ from autograder.gradebook.decisions import (
     outcome,
     show,
 )
-from autograder.gradebook.judged import Judged, judged
-from autograder.gradebook.store import Conflict, Gradebook
+from autograder.gradebook.identities import move_of
+from autograder.gradebook.judged import judged
+from autograder.gradebook.store import Gradebook, to_json
 
 _ON_AN_ANSWER = ("mark", "comment", "override")
 
@@ -22,7 +27,7 @@ _ON_AN_ANSWER = ("mark", "comment", "override")
 class Dispute(NamedTuple):
     kind: str
     student: str
-    """Empty if it is about the whole class: a rubric item, or dropping a question."""
+    """Empty if it is about the whole class: a rubric item, a dropped question, an identity."""
     question: str
     subject: str
     versions: tuple[Decision, ...]
@@ -35,6 +40,8 @@ class Dispute(NamedTuple):
         return f"{who} disagree on {KINDS[self.kind].noun}{where}"
 
     def concerns(self, student: str) -> bool:
+        if self.kind == "identity":
+            return any(move_of(version).really == student for version in self.versions)
         return self.student in ("", student)
 
 
@@ -53,46 +60,67 @@ def disputes(book: Gradebook, assignment: str, student: str | None = None) -> li
     return [dispute for dispute in listed if student is None or dispute.concerns(student)]
 
 
-def settle(book: Gradebook, assignment: str, decision: str) -> None:
-    """Choose the version of a dispute that has this id. A mark brings its author's comment."""
-    with book.transaction():
-        versions = [each for found in disputes(book, assignment) for each in found.versions]
-        chosen = next((each for each in versions if each.id == decision), None)
-        if not chosen:
-            raise Conflict("This was settled elsewhere. Look at it again.")
-        comment = chosen.matter._replace(kind="comment")
-        along = [
-            each
-            for each in versions
-            if chosen.kind == "mark" and (each.matter, each.author) == (comment, chosen.author)
-        ]
-        for each in (chosen, *along) if len(along) == 1 else (chosen,):
-            whose = f"{each.author}'s" if each.author else "one"
-            change = f"chose {whose} version: {each.change}"
-            work = Judged(each.attempt, each.basis)
-            decide(book, each.matter, change, work, **outcome(book, each))
+def uphold(book: Gradebook, decision: Decision) -> None:
+    """Decide its matter afresh, the same way."""
+    whose = f"{decision.author}'s" if decision.author else "one"
+    change, work = f"chose {whose} version: {decision.change}", decision.work
+    decide(book, decision.matter, change, work, **outcome(book, decision))
+
+
+def reconcile_all(book: Gradebook, assignment: str, student: str | None = None) -> None:
+    """Work out every matter again, or every one about this student."""
+    sql = (
+        f"SELECT DISTINCT {', '.join(Matter._fields)} FROM decisions "
+        f"WHERE live AND assignment = ? {'' if student is None else 'AND student = ?'}"
+    )
+    matters = [Matter(*row) for row in book.run(sql, assignment, *filter(None, [student]))]
+    # Which marks apply depends on which attempt counts.
+    for matter in matters:
+        if matter.kind == "choice":
+            reconcile(book, matter)
+    recount(book, assignment, student)
+    for matter in matters:
+        if matter.kind != "choice":
+            reconcile(book, matter)
 
 
 def reconcile(book: Gradebook, matter: Matter) -> None:
-    """Show the latest live decision, and flag a dispute if the others differ from it.
-
-    A decision on the answer that counts comes before any on an answer that it replaced.
-    """
+    """Show the latest of the live decisions that apply, and flag a dispute if they differ."""
     rivals = live(book, matter)
-    if len(rivals) > 1 and matter.kind in _ON_AN_ANSWER:
-        for work in (
-            judged(book, matter.assignment, matter.student, matter.question),
-            Judged(rivals[-1].attempt, rivals[-1].basis),
-        ):
-            if fitting := [each for each in rivals if work.is_same(each.attempt, each.basis)]:
-                rivals = fitting
-                break
-    book.run(f"UPDATE decisions SET disputed = 0 WHERE live AND {ON_MATTER}", *matter)
-    if len({_substance(book, decision) for decision in rivals}) > 1:
+    if len(rivals) > 1:
+        rivals = _applying(book, matter, rivals)
+    book.run(f"UPDATE decisions SET disputed = 0 WHERE live AND disputed AND {ON_MATTER}", *matter)
+    if matter.kind == "comment" and _is_overtaken(book, rivals[-1]):
+        rivals = [replace(rivals[-1], value=to_json({"comment": ""}))]
+    if len(rivals) > 1 and len({_substance(book, decision) for decision in rivals}) > 1:
         for decision in rivals:
             book.update("decisions", {"disputed": True}, {"id": decision.id})
-    if rivals:
-        show(book, rivals[-1])
+    show(book, rivals[-1])
+
+
+def _applying(book: Gradebook, matter: Matter, rivals: list[Decision]) -> list[Decision]:
+    """A decision on work that has been replaced gives way to one on the work that counts."""
+    if matter.kind == "item":  # And the solution's wording gives way to a TA's.
+        return [each for each in rivals if each.at] or rivals
+    if matter.kind == "choice":
+        last = newest(list_attempts(book, matter.assignment, matter.student)).digest
+        return [each for each in rivals if outcome(book, each)["chosen_over"] == last] or rivals[
+            -1:
+        ]
+    if matter.kind not in _ON_AN_ANSWER:
+        return rivals
+    now = judged(book, matter.assignment, matter.student, matter.question)
+    return [each for each in rivals if now.is_same(*each.work)] or [
+        each for each in rivals if rivals[-1].work.is_same(*each.work)
+    ]
+
+
+def _is_overtaken(book: Gradebook, comment: Decision) -> bool:
+    """It is on an earlier answer, and whoever marked the present one never saw it."""
+    now = judged(book, comment.assignment, comment.student, comment.question)
+    if now.is_same(*comment.work):
+        return False
+    return any(now.is_same(*mark.work) for mark in live(book, comment.matter._replace(kind="mark")))
 
 
 def _substance(book: Gradebook, decision: Decision) -> tuple[object, ...]:

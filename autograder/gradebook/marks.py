@@ -11,7 +11,7 @@ import msgspec
 
 from autograder.errors import LinmodError
 from autograder.gradebook.attempts import list_attempts
-from autograder.gradebook.decisions import Matter, decide, is_disputed
+from autograder.gradebook.decisions import Matter, decide, is_disputed, live
 from autograder.gradebook.judged import Judged, judged
 from autograder.gradebook.rubric import give_items, rubric_items
 from autograder.gradebook.store import Conflict, Gradebook
@@ -102,6 +102,10 @@ def save_mark(
                 read = work if digest == work.basis else Judged(None, digest)
                 given = None if chosen is None else {id: texts[id] for id in chosen}
                 give_items(book, matter, read, given, book.author)
+                said = matter._replace(kind="comment")
+                outdated = not any(read.is_same(*each.work) for each in live(book, said))
+                if comment and comment == old.comment and outdated:
+                    decide(book, said, f"comment kept: {comment}", read, comment=comment)
             saved[student] = save_comment(
                 book, assignment, student, question, comment, revision=None
             )

@@ -9,8 +9,9 @@ import msgspec
 from autograder.gradebook.attempts import attempts_by_student
 from autograder.gradebook.counting import as_uploaded, newest
 from autograder.gradebook.decisions import KINDS, Matter, record, show
+from autograder.gradebook.identities import record_move
 from autograder.gradebook.judged import Judged, judged
-from autograder.gradebook.rubric import item_id, seed_id, seed_item
+from autograder.gradebook.rubric import item_id, seed_item
 from autograder.gradebook.store import Gradebook, short_hash, to_json
 from autograder.gradebook.students import students
 
@@ -76,7 +77,7 @@ def _rebuild_tables(book: Gradebook) -> None:
 
 
 def _date_attempts(book: Gradebook) -> None:
-    """Each attempt has its line in the history, in the same order."""
+    """Each attempt has its line in the history, in the same order. So has each roster."""
     times = book.run(
         "SELECT at FROM history WHERE change LIKE 'handed in %' "
         "AND change != 'handed in an earlier version again' ORDER BY id"
@@ -84,6 +85,8 @@ def _date_attempts(book: Gradebook) -> None:
     ids = book.run("SELECT id FROM attempts ORDER BY id").fetchall()
     for (id,), (at,) in zip(ids, times, strict=False):
         book.update("attempts", {"received": at}, {"id": id})
+    last = book.value("SELECT max(at) FROM history WHERE change LIKE 'roster of %'")
+    book.run("UPDATE rosters SET saved = ?", last or "")
 
 
 def _carry_counting(book: Gradebook) -> None:
@@ -125,8 +128,7 @@ def _carry_rubric(book: Gradebook, assignment: str, question: str, seed: str) ->
         matter = Matter(assignment, "item", question=question, subject=str(ids[old]))
         if steps:
             values = {"text": text, "points": points, "deleted": False, "position": position}
-            origin = [seed_id(matter, points) for _, points in seeded[position : position + 1]]
-            _record_last(book, matter, steps, values, Judged(), origin)
+            _record_last(book, matter, steps, values, Judged())
         else:
             seed_item(book, matter, text, points, position)
     sql = f"SELECT rowid, items FROM marks {where} AND items NOT NULL"
@@ -173,6 +175,10 @@ def _carry_decisions(book: Gradebook) -> None:
     """The history says what replaced what, so copies made under version 1 merge like any others."""
     changes: dict[Matter, _Steps] = defaultdict(list)
     for row in book.rows("SELECT * FROM history ORDER BY id"):
+        if moved := re.match("took over the work filed under (.+)", row["change"]):
+            fields = {"id": short_hash(row["at"], moved[1]), "at": row["at"], "author": ""}
+            if moved[1] != (really := row["student"]):
+                record_move(book, row["assignment"], moved[1], really, holder=really, **fields)
         for name, wording in _WORDING.items():
             if re.match(wording, row["change"], re.DOTALL):
                 matter = Matter(row["assignment"], name, row["student"], row["question"])
@@ -185,7 +191,8 @@ def _carry_decisions(book: Gradebook) -> None:
             matter = Matter(row["assignment"], name, **fields)
             steps = changes.get(matter._replace(subject=""), [])
             values = {column: row[column] for column in columns}
-            if name == "days_late" and row["days_late"] is None:
+            cleared = steps and steps[-1][1] == "no longer flagged late"
+            if name == "days_late" and row["days_late"] is None and not cleared:
                 continue
             if name == "mark" and all(change.startswith("unmarked") for _, change in steps):
                 steps = []  # Only a comment was typed.
@@ -193,7 +200,7 @@ def _carry_decisions(book: Gradebook) -> None:
             if name == "comment":
                 work = judged(book, matter.assignment, matter.student, matter.question)
             if steps or any(values.values()):
-                _record_last(book, matter, steps, values, work, [])
+                _record_last(book, matter, steps, values, work)
 
 
 def _record_last(
@@ -202,11 +209,10 @@ def _record_last(
     steps: _Steps,
     values: dict[str, object],
     work: Judged,
-    origin: list[str],
 ) -> None:
     steps = steps or [("0", f"{KINDS[matter.kind].noun}: {to_json(values)}")]
     *earlier, id = (short_hash(matter, *step) for step in steps)
     at, change = steps[-1]
-    replaces = to_json([*origin, *earlier])
+    replaces = to_json(earlier)
     fields = {"id": id, "author": "", "at": at, "replaces": replaces}
     show(book, record(book, matter, change, values, work, **fields))

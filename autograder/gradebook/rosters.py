@@ -5,7 +5,7 @@ from datetime import datetime
 import msgspec
 from msgspec.structs import replace
 
-from autograder.gradebook.store import Gradebook
+from autograder.gradebook.store import Gradebook, now
 from autograder.lms.roster import Roster
 from autograder.lms.systems import system_of
 from autograder.submissions.person import Person
@@ -25,8 +25,24 @@ def save_roster(book: Gradebook, assignment: str, roster: Roster) -> None:
         people = list(merged.values())
         if people != before:
             encoded = msgspec.json.encode(people).decode()
-            book.run("INSERT OR REPLACE INTO rosters VALUES (?, ?)", scope, encoded)
+            row = {"assignment": scope, "saved": now(), "people": encoded}
+            book.insert("rosters", row, or_="REPLACE")
             book.log(assignment, f"roster of {len(people)} people saved")
+
+
+def merge_rosters(book: Gradebook, other: Gradebook) -> None:
+    """As if one copy had been given them all, in the order that they were saved."""
+    for row in other.rows("SELECT assignment, saved, people FROM rosters"):
+        scope = row["assignment"]
+        ours = book.value("SELECT saved FROM rosters WHERE assignment = ?", scope) or ""
+        older, newer = (book, other) if ours <= row["saved"] else (other, book)
+        merged = {person.id: person for person in _people(older, scope) if scope}
+        for person in _people(newer, scope):
+            merged[person.id] = _combined(merged.get(person.id, person), person)
+        people = msgspec.json.encode(list(merged.values())).decode()
+        book.insert(
+            "rosters", row | {"saved": max(ours, row["saved"]), "people": people}, or_="REPLACE"
+        )
 
 
 def course_roster(book: Gradebook) -> Roster:

@@ -85,11 +85,9 @@ def seed_rubric(
     """Follow the solution's rubric until a TA has marked with this one or edited it."""
     where = (assignment, question)
     seed = book.value("SELECT rubric_seed FROM questions WHERE assignment = ? AND name = ?", *where)
-    touched = f"SELECT 1 FROM decisions {_WHERE} AND kind IN ('mark', 'item') AND at != ''"
-    if seed == to_json(items) or book.value(touched, *where):
+    if seed == to_json(items) or is_touched(book, *where):
         return
-    book.run(f"DELETE FROM rubric {_WHERE}", *where)
-    book.run(f"DELETE FROM decisions {_WHERE} AND kind = 'item'", *where)
+    forget_seeded(book, *where)
     ids: list[int] = []
     for position, (text, points) in enumerate(items):
         ids.append(item_id(assignment, question, text, ids))
@@ -103,12 +101,20 @@ def seed_item(book: Gradebook, matter: Matter, text: str, points: float, positio
     """An item of the solution's. It has no author or time, so it is the same in every copy."""
     values = {"text": text, "points": points, "deleted": False, "position": position}
     change = f"the solution's rubric item: {text} ({points:g})"
-    id = seed_id(matter, points)
+    id = f"{matter.subject} at {points:g}"
     show(book, record(book, matter, change, values, Judged(), id=id, author="", at=""))
 
 
-def seed_id(matter: Matter, points: float) -> str:
-    return f"{matter.subject} at {points:g}"
+def is_touched(book: Gradebook, assignment: str, question: str) -> bool:
+    """A TA has marked with the rubric, or changed it."""
+    sql = f"SELECT 1 FROM decisions {_WHERE} AND kind IN ('mark', 'item') AND at != ''"
+    return bool(book.value(sql, assignment, question))
+
+
+def forget_seeded(book: Gradebook, assignment: str, question: str) -> None:
+    """Only for a rubric that is not touched."""
+    book.run(f"DELETE FROM rubric {_WHERE}", assignment, question)
+    book.run(f"DELETE FROM decisions {_WHERE} AND kind = 'item'", assignment, question)
 
 
 def item_id(assignment: str, question: str, text: str, taken: Container[int]) -> int:

@@ -162,6 +162,7 @@ CREATE INDEX disputed_decisions ON decisions (assignment) WHERE disputed;
 
 CREATE TABLE rosters (
     assignment TEXT PRIMARY KEY,        -- '' for the course's; a worksheet is one assignment's
+    saved TEXT NOT NULL DEFAULT '',     -- when
     people TEXT NOT NULL
 );
 

@@ -84,9 +84,10 @@ class Gradebook:
 
     def insert(self, table: str, row: Mapping[str, object], *, or_: str = "ABORT") -> int | None:
         """Returns the rowid. `or_` is what SQLite does if the row is there already."""
-        sql = (
-            f"INSERT OR {or_} INTO {table} ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})"
-        )
+        if not all(map(str.isidentifier, row)):  # The row may come from another copy's file.
+            raise sqlite3.DataError(f"its table of {table} has a column that linmod did not make")
+        places = ", ".join("?" * len(row))
+        sql = f"INSERT OR {or_} INTO {table} ({', '.join(row)}) VALUES ({places})"
         return self.run(sql, *row.values()).lastrowid
 
     def update(self, table: str, row: Mapping[str, object], where: Mapping[str, object]) -> bool:

@@ -62,6 +62,9 @@ class Versions:
         sql = "SELECT fingerprint FROM assignments WHERE name = ?"
         self._unknown = self._known.get("", Version(book.value(sql, assignment), None))
 
+    def __contains__(self, id: str) -> bool:
+        return id in self._known
+
     def __getitem__(self, id: str) -> Version:
         return self._known.get(id, self._unknown)
 

@@ -1,7 +1,9 @@
 """Standings for the terminal and as JSON."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from pathlib import Path
 from typing import Any
 
 from rich import box
@@ -9,6 +11,8 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from autograder.course.release_index import read_index
+from autograder.gradebook import disputes, standings
 from autograder.gradebook.attempts import list_attempts
 from autograder.gradebook.attention import Concern
 from autograder.gradebook.standing import Mark, Standing
@@ -26,6 +30,13 @@ _SIGNS = {
     "unmarked": ("?", "cyan", "waits for a TA"),
     "grader_error": ("!", "bold magenta", "grader error"),
     "dropped": ("-", "dim", "dropped"),
+}
+_MERGED = {
+    "item": "rubric change",
+    "choice": "chosen attempt",
+    "days_late": "late record",
+    "drop": "dropped question",
+    "identity": "identification",
 }
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
@@ -130,8 +141,37 @@ def print_history(console: Console, book: Gradebook, name: str, student: str | N
     for change in book.history(name, student):
         about = " ".join(filter(None, [change.student, change.question])) or "everyone"
         when = change.at.astimezone(book.course.timezone)
-        lines.append(plain(f"{when:%Y-%m-%d %H:%M}  {about}: {change.change}").plain)
+        by = f" (by {change.author})" if change.author else ""
+        lines.append(plain(f"{when:%Y-%m-%d %H:%M}  {about}: {change.change}{by}").plain)
     console.out(*lines, sep="\n")
+
+
+def print_merge(
+    console: Console, book: Gradebook, brought: Mapping[Path, Mapping[str, Counter[str]]]
+) -> None:
+    """What each folder added, and what must be done about it."""
+    for folder, assignments in brought.items():
+        new = {name: counts for name, counts in assignments.items() if counts}
+        console.print(plain(f"From {folder}:{'' if new else ' nothing new'}"), soft_wrap=True)
+        for name, counts in new.items():
+            listed = (
+                f"{n} {_MERGED.get(kind, kind)}{'s' * (n > 1)}"
+                for kind, n in sorted(counts.items())
+            )
+            console.print(plain(f"  {name}: {', '.join(listed)}"), soft_wrap=True)
+    for name in dict.fromkeys(name for assignments in brought.values() for name in assignments):
+        found: dict[str, list[str]] = defaultdict(list)
+        for dispute in disputes(book, name):
+            found[dispute.summary] += filter(None, [dispute.student])
+        title = f"{name}: held until someone chooses in `linmod review {name}`"
+        print_groups(console, title, list(found.items()))
+        ungraded = [s for s in standings(book, name) if any(h.kind == "ungraded" for h in s.holds)]
+        if ungraded:
+            advice = f"not graded by this folder's checks: run `linmod grade {name}`"
+            print_groups(console, name, [(advice, [standing.student for standing in ungraded])])
+        if not read_index(book.course, name):
+            advice = f"{name}: this folder holds no release of it. Copy releases/{name} here."
+            console.print(plain(advice), soft_wrap=True)
 
 
 def print_concerns(console: Console, concerns: Sequence[Concern]) -> None:

@@ -1,0 +1,63 @@
+"""Filing work under another student's id, in this copy of the gradebook and then in the others."""
+
+from itertools import dropwhile
+
+import msgspec
+
+from autograder.gradebook.attempts import list_attempts
+from autograder.gradebook.decisions import Decision, Matter, record
+from autograder.gradebook.judged import Judged
+from autograder.gradebook.store import Gradebook
+from autograder.submissions.person import LOOSE
+
+
+class Move(msgspec.Struct, frozen=True):
+    """The value of a decision on identity. Its subject is the id that the work was under."""
+
+    really: str
+    digests: list[str]
+    """Of the attempts that moved."""
+
+
+def move_of(decision: Decision) -> Move:
+    return msgspec.json.decode(decision.value, type=Move)
+
+
+def record_move(
+    book: Gradebook, assignment: str, student: str, really: str, holder: str, **fields: str
+) -> None:
+    """`holder` is whichever of the two has the attempts now."""
+    digests = [attempt.digest for attempt in list_attempts(book, assignment, holder)]
+    matter = Matter(assignment, "identity", subject=student)
+    values = {"really": really, "digests": digests}
+    record(
+        book, matter, f"the work filed under {student} is {really}'s", values, Judged(), **fields
+    )
+
+
+def move(book: Gradebook, assignment: str, student: str, really: str) -> None:
+    """Everything of `student`'s. The caller then reconciles what the two had decided."""
+    where, names = "WHERE assignment = ? AND", (really, assignment, student)
+    book.run(
+        "INSERT OR IGNORE INTO students (assignment, id, source, name) "
+        f"SELECT assignment, ?, '{LOOSE}', name FROM students {where} id = ?",
+        *names,
+    )
+    book.run(f"DELETE FROM students {where} id = ?", assignment, student)
+    for table in ("attempts", "identities", "history", "marks", "dismissals", "decisions"):
+        book.run(f"UPDATE OR REPLACE {table} SET student = ? {where} student = ?", *names)
+
+
+def align_identities(one: Gradebook, other: Gradebook, assignment: str) -> None:
+    """Make in each the moves that it has missed, so that both call each student the same."""
+    sql = "SELECT * FROM decisions WHERE assignment = ? AND kind = 'identity'"
+    known = [{d.id: d for d in book.select(Decision, sql, assignment)} for book in (one, other)]
+    moves = sorted((known[0] | known[1]).values(), key=lambda decision: (decision.at, decision.id))
+    for book, own in zip((one, other), known, strict=True):
+        # Its own later moves are made again, since one of them may undo one that it missed.
+        for decision in dropwhile(lambda decision, own=own: decision.id in own, moves):
+            student, wanted = decision.subject, move_of(decision)
+            digests = {attempt.digest for attempt in list_attempts(book, assignment, student)}
+            # Otherwise that id is someone else's in this copy.
+            if not digests or digests & {*wanted.digests}:
+                move(book, assignment, student, wanted.really)
