@@ -13,6 +13,7 @@ from autograder.cli import (
     export,
     feedback,
     grade,
+    merge,
     release,
     report,
     review,
@@ -28,7 +29,19 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
-for module in (demo, assignments, release, grade, review, update, export, feedback, report, adjust):
+for module in (
+    demo,
+    assignments,
+    release,
+    grade,
+    review,
+    update,
+    export,
+    feedback,
+    report,
+    adjust,
+    merge,
+):
     app.add_typer(module.commands)
 
 
