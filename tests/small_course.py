@@ -111,6 +111,13 @@ class SmallCourse:
     def settings(self, **changes):
         (self.path / "course.toml").write_text(settings(**changes))
 
+    def set_key(self, letter):
+        """Edit the sources so that this is the right answer to `pick`."""
+        other = "ab".replace(letter, "")
+        for name, text in SOURCES.items():
+            text = text.replace('right="b", wrong={"a"', f'right="{letter}", wrong={{"{other}"')
+            (self.path / name).write_text(text.replace('pick = "b"', f'pick = "{letter}"'))
+
     def upload(self, name, student, time, *, right=True, why="", typed=None):
         """`time` is hours after the due date, or a date. No two uploads are the same files."""
         serial = next(self.numbers)

@@ -1,4 +1,4 @@
-"""What each LMS would hand to a TA, written from its formats and with none of the product's code."""
+"""What each LMS would hand to a TA, written from its formats with none of the product's code."""
 
 import csv
 import io

@@ -64,7 +64,6 @@ def receive(
                     kept_apart.add(student)
     if given:
         date_attempts(book, assignment, given, set().union(*stored.values()))
-    _adopt_early_adjustments(book, assignment)
     counted = dict(book.run("SELECT id, attempt FROM students WHERE assignment = ?", assignment))
     return [
         Received(
@@ -146,8 +145,11 @@ def _seen_again(book: Gradebook, assignment: str, known: Attempt, submission: Su
     book.update("attempts", facts, {"id": known.id})
 
 
-def _adopt_early_adjustments(book: Gradebook, assignment: str) -> None:
-    """An extension given under a roster's id belongs with the work that came in under another."""
+def adopt_early_adjustments(book: Gradebook, assignment: str) -> None:
+    """An extension given under a roster's id belongs with the work that came in under another.
+
+    Call it after grading: the id typed in a notebook may be what shows whose it is.
+    """
     with book.transaction():
         everyone = {student.id: student for student in students(book, assignment)}
         for student in everyone.values():

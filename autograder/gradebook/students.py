@@ -22,7 +22,7 @@ class Student(msgspec.Struct):
     email: str = ""
     attempt: int | None = None
     typed_id: str = ""
-    """The id in that attempt's notebook."""
+    """The id in the last of their notebooks that gave one."""
     chosen: str = ""
     chosen_over: str = ""
     """The digests of an attempt that staff chose, and of the newest at that time."""
@@ -50,8 +50,9 @@ def students(book: Gradebook, assignment: str, roster: Roster | None = None) -> 
     roster = roster or load_roster(book, assignment)
     found = book.select(
         Student,
-        "SELECT s.*, coalesce(claimed_id, '') AS typed_id FROM students s "
-        "LEFT JOIN attempts a ON a.id = attempt WHERE s.assignment = ?",
+        "SELECT *, coalesce((SELECT claimed_id FROM attempts a WHERE a.assignment = s.assignment "
+        "AND student = s.id AND claimed_id != '' ORDER BY received DESC), '') AS typed_id "
+        "FROM students s WHERE assignment = ?",
         assignment,
     )
     claims: dict[Person, list[Student]] = defaultdict(list)

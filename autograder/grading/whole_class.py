@@ -13,7 +13,7 @@ from autograder.errors import LinmodError
 from autograder.gradebook.adoption import require_release
 from autograder.gradebook.attempts import Attempt, list_attempts
 from autograder.gradebook.counting import recount
-from autograder.gradebook.intake import Received, receive
+from autograder.gradebook.intake import Received, adopt_early_adjustments, receive
 from autograder.gradebook.opening import open_gradebook
 from autograder.gradebook.store import FILENAME, Gradebook
 from autograder.grading.attempts import Graded, grade_attempts
@@ -82,6 +82,7 @@ def grade_downloads(
                     record(book, release, done)
                     tried.add(done.attempt.id)
                     progress(len(tried), total)
+            adopt_early_adjustments(book, name)
             after = _scores(book, name)
     moved = {id: (old, after.get(id)) for id, old in before.items() if after.get(id) != old}
     return Run(received, len(tried), moved)

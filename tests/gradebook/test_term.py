@@ -2,7 +2,6 @@ from datetime import datetime
 
 import pytest
 
-from tests.small_course import course, released  # noqa: F401
 from tests.systems import ADA, CLASS, CY, OTHER_CY, Blackboard, Brightspace, Canvas, Moodle
 
 

@@ -65,3 +65,11 @@ def test_a_downloads_number_is_never_taken_for_the_same_number_on_the_roster():
     find = Roster([ada, stranger]).find
     assert find(Person("brightspace", "5101", "Ada Example")) == ada
     assert find(Person("brightspace", "5101", "Di Other", typed_id="7")) is None
+
+
+def test_an_extension_given_before_the_download_finds_a_namesakes_work(brightspace):
+    download, grades = brightspace.download("hw1", brightspace.upload("hw1", CY, 13))
+    brightspace.grade("hw1", roster=grades)
+    brightspace.linmod("extend", "hw1", CY.login, "--days", 1)
+    brightspace.grade("hw1", download)
+    assert brightspace.outcome("hw1", CY) == 8

@@ -23,7 +23,8 @@ def twice(moodle):
 
 
 def edited(course, path, old, new):
-    assert old in (text := path.read_text("utf-8-sig"))
+    text = path.read_text("utf-8-sig")
+    assert old in text
     return course.write("edited.csv", text.replace(old, new, 1))
 
 
@@ -104,7 +105,8 @@ GERMAN = """\
 ID,Vollständiger Name,E-Mail-Adresse,Status,Abgabebeginn,Fälligkeitsdatum,Letzte Abgabemöglichkeit,\
 Bewertung,Bestwertung,Bewertungsworkflow-Status,Bewertung kann geändert werden,\
 Zuletzt geändert (Abgabe),Zuletzt geändert (Bewertung)
-Teilnehmer/in7002,Ada Example,a_example@example.edu,Zur Bewertung abgegeben - 2 Tage 12 Stunden zu spät,,\
+Teilnehmer/in7002,Ada Example,a_example@example.edu,\
+Zur Bewertung abgegeben - 2 Tage 12 Stunden zu spät,,\
 "Montag, 5. Oktober 2026, 23:59",,{},"100,00",Unbewertet,Ja,"Donnerstag, 8. Oktober 2026, 11:59",-
 Teilnehmer/in7000,Cy Dée,cdee@example.edu,Zur Bewertung abgegeben,,\
 "Freitag, 9. Oktober 2026, 12:00",,{},"100,00",Unbewertet,{},"Donnerstag, 8. Oktober 2026, 11:59",-

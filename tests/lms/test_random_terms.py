@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
 import pytest
+from bs4 import BeautifulSoup
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import (
@@ -30,6 +31,7 @@ from autograder.gradebook import (
     save_mark,
     written_queue,
 )
+from autograder.output.feedback import write_feedback
 from tests.small_course import REASON, SmallCourse
 from tests.systems import CLASS, DUE, Blackboard, Brightspace, Canvas, Gradescope, Moodle, Upload
 
@@ -59,9 +61,10 @@ class Record:
 class Model:
     bank: int
     pick_points: dict = field(default_factory=lambda: dict.fromkeys(DUE, 3))
+    key_is_b: dict = field(default_factory=lambda: dict.fromkeys(DUE, True))
     records: dict = field(default_factory=lambda: {(n, s): Record() for n in DUE for s in CLASS})
     work: dict = field(default_factory=dict)
-    """By upload: whether the choice is right, and what the written answer is worth."""
+    """By upload: whether the choice is b, and what the written answer is worth."""
 
     def days_late(self, name, upload):
         return max(0, math.ceil((upload.time - DUE[name]) / timedelta(days=1)))
@@ -79,8 +82,8 @@ class Model:
                 continue
             days = max(0, self.days_late(name, upload) - record.extension)
             days, left = max(0, days - left), max(0, left - days)
-            right, written = self.work[upload]
-            earned = 5 + right * self.pick_points[name] + written
+            chose_b, written = self.work[upload]
+            earned = 5 + (chose_b == self.key_is_b[name]) * self.pick_points[name] + written
             grades[name] = max(0, earned - most * days / 10), most
         return grades
 
@@ -225,6 +228,14 @@ class Term(RuleBasedStateMachine):
         self.course.grade(name)
         record.choice = next(u for u in self.uploads[name] if u.data == data), record.newest[1]
 
+    @rule(points=st.sampled_from([4, 3]), key_is_b=st.booleans(), take=st.none() | NAMES)
+    def edit_the_sources_and_perhaps_update(self, points, key_is_b, take):
+        self.course.settings(slip_days=self.model.bank, pick_points=points)
+        self.course.set_key("b" if key_is_b else "a")
+        if take:
+            self.course.linmod("update", take, "--yes")
+            self.model.pick_points[take], self.model.key_is_b[take] = points, key_is_b
+
     @invariant()
     def the_standings_agree(self):
         for name, student in self.with_work():
@@ -243,6 +254,7 @@ class Term(RuleBasedStateMachine):
         listed = {
             row["student"]: row for row in json.loads(self.course.linmod("grade", name, "--json"))
         }
+        pages = write_feedback(self.course.path, name, self.course.folder / name).pages
         assert len(term) == len(CLASS)
         for student in CLASS:
             standing = self.course.standing(name, student)
@@ -250,9 +262,12 @@ class Term(RuleBasedStateMachine):
             shown = [plain[standing.student], in_term]
             if standing.holds or standing.excused:
                 assert shown == ["", ""]
+                assert standing.student not in pages
                 assert cells[student] in ("", "EX" * standing.excused)
                 continue
             total, most = self.model.grades(student)[name]
+            page = BeautifulSoup(pages[standing.student].read_text(), "html.parser").get_text()
+            assert f"{round(total, 2):g} / {most}" in " ".join(page.split())
             shown.append(listed[standing.student]["score"])
             assert list(map(float, shown)) == pytest.approx([total] * 3, abs=0.006)
             if cells[student] or not (total > most and isinstance(self.lms, Moodle)):
