@@ -3,7 +3,7 @@
 import itertools
 import random
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -32,7 +32,11 @@ class Student:
         return f"{self.given} {self.family}"
 
 
-def simulate(homework: Homework, count: int, seed: int = 0) -> Iterator[Student]:
+def simulate(
+    homework: Homework, count: int, seed: int = 0, first_answers: Iterable[Mapping[str, str]] = ()
+) -> Iterator[Student]:
+    """`first_answers` gives some of the answers of the first few students."""
+    fixed = iter(first_answers)
     automatic = [question.name for question in homework.assignment.questions if not question.manual]
     names = zip(itertools.cycle(_GIVEN), itertools.cycle(_FAMILY))
     for number, (given, family) in zip(range(FIRST_ID, FIRST_ID + count), names, strict=False):
@@ -42,6 +46,7 @@ def simulate(homework: Homework, count: int, seed: int = 0) -> Iterator[Student]
             question.name: _answer(homework, question, student_id, rng.random() < skill, rng)
             for question in homework.assignment.questions
         }
+        answers |= next(fixed, {})
         # No two students' code is the same text, so none of it can be graded from a cache.
         for name in automatic:
             answers[name] += f"\n# draft {rng.getrandbits(32):x}"
@@ -56,8 +61,7 @@ def _answer(
 ) -> str:
     worked = homework.solution[question.name]
     if able:
-        # Students keep to the packages in their requirements file.
-        others = [block.text for block in worked.alternatives if "sklearn" not in block.text]
+        others = [block.text for block in worked.alternatives]
         return rng.choice(others) if others and rng.random() < 0.4 else worked.answer
     slips = [block.text for block in worked.wrong]
     if question.kind == "written":

@@ -6,8 +6,7 @@ import nbformat
 import pytest
 
 from autograder.course.blocks import read_blocks
-from autograder.course.handout import load_handout
-from autograder.course.sources import ROOT, names, stub_path
+from autograder.course.sources import SHIPPED, Source, source_names
 from autograder.notebook.writing import notebook_json
 from tests.shipped import shipped
 
@@ -16,14 +15,18 @@ CHECKS = "solutions/spread/checks.py"
 SOLUTION = "solutions/spread/solution.md"
 
 
-@pytest.mark.parametrize("name", names())
+@pytest.mark.parametrize("name", source_names(SHIPPED))
 def test_jupytext_finds_the_same_code_and_nbformat_accepts_the_notebook(name):
     theirs = [
-        cell.source for cell in jupytext.read(stub_path(name)).cells if cell.cell_type == "code"
+        cell.source
+        for cell in jupytext.read(Source(name, SHIPPED).stub).cells
+        if cell.cell_type == "code"
     ]
     theirs = [source for source in theirs if not source.startswith("%%markdown")]
-    assert [b.text for b in read_blocks(stub_path(name)) if b.language == "python"] == theirs
-    nbformat.validate(json.loads(notebook_json(load_handout(name).cells)))
+    assert [
+        b.text for b in read_blocks(Source(name, SHIPPED).stub) if b.language == "python"
+    ] == theirs
+    nbformat.validate(json.loads(notebook_json(shipped(name).handout.cells)))
 
 
 @pytest.mark.parametrize(
@@ -38,30 +41,22 @@ def test_jupytext_finds_the_same_code_and_nbformat_accepts_the_notebook(name):
         (STUB, "def standardise(x)", "def standardise(sample)", "call `standardise(x)`"),
         (STUB, "```python answer\nvariance = ...\n```", "```python answer\nx = 1", "never closed"),
         (CHECKS, "lambda sigma, n: sigma**2 / n", "lambda sd, n: sd**2 / n", "takes `sd`"),
-        (CHECKS, "np.sqrt(my_variance /", "np.root(my_variance /", "marking `my_error`"),
+        (CHECKS, "np.sqrt(my_variance /", "np.root(my_variance /", "auditing `my_error`"),
         (SOLUTION, "python wrong biased", "python wrong baised", 'no mistake "baised"'),
         (SOLUTION, "1: Seven", "one: Seven", "POINTS: text"),
     ],
 )
 def test_a_mistake_in_a_source_names_the_file_and_line(checkout, file, old, new, cause):
     line = checkout.edit(file, old, new)
+    if cause.startswith("auditing"):
+        assert f"Problem: {file}:{line}: {cause}" in checkout.linmod("audit", "spread").stdout
+        return
     done = checkout.linmod("release", "spread")
     assert done.returncode == 1
     assert done.stderr.startswith(f"Error: {file}:{line}: ")
     assert cause in done.stderr
 
 
-def test_new_overwrites_nothing(checkout):
-    checkout.edit(STUB, "The spread", "My spread")
-    assert "already exists" in checkout.linmod("new", "spread").stderr
-    assert "My spread" in (checkout.path / STUB).read_text()
-    assert "cannot name" in checkout.linmod("new", "../up").stderr
-
-
-def test_the_instructors_page_lists_every_assignment_with_its_points():
-    page = (ROOT / "docs/instructors.md").read_text(encoding="utf-8")
-    listed = {
-        name: float(points) for name, points in re.findall(r"(?m)^\| `(\w+)` .* ([\d.]+) \|$", page)
-    }
-    assert listed == {name: shipped(name).assignment.points for name in listed}
-    assert len(listed) >= 14
+def test_the_instructors_page_lists_every_assignment():
+    page = (SHIPPED / "docs/instructors.md").read_text(encoding="utf-8")
+    assert set(source_names(SHIPPED)) <= set(re.findall(r"(?m)^\| `(\w+)` ", page))

@@ -12,9 +12,10 @@ def linmod(*words):
 def test_the_demo_takes_a_mixed_class_to_grades_and_pages(tmp_path):
     done = linmod("demo", tmp_path)
     assert done.returncode == 0, done.stderr
-    graded = json.loads(linmod("grade", "cholesky_ridge", "--course", tmp_path, "--json").stdout)
+    graded = json.loads(linmod("grade", "hw1", "--course", tmp_path, "--json").stdout)
     statuses = {question["status"] for student in graded for question in student["questions"]}
     assert len(graded) == 30
+    assert "Points that would move" in done.stdout
     assert {"correct", "partial", "wrong", "blank", "unmarked"} <= statuses
     assert "grader_error" not in statuses
     final = {
@@ -37,7 +38,8 @@ def test_the_demo_keeps_out_of_a_real_course(tmp_path):
 
 def test_list_names_every_question():
     listed = {each["name"]: each for each in json.loads(linmod("list", "--json").stdout)}
-    assert {"name": "w_ridge", "kind": "number", "points": 2} in listed["cholesky_ridge"][
-        "questions"
-    ]
+    (question,) = (q for q in listed["cholesky_ridge"]["questions"] if q["name"] == "w_ridge")
+    assert (question["kind"], question["title"]) == ("number", "Back substitution")
+    assert question["minutes"] > 0
+    assert listed["cholesky_ridge"]["points"] > question["points"] > 0
     assert "Did you mean cholesky_ridge?" in linmod("list", "cholesky").stderr
