@@ -20,7 +20,7 @@ def feedback(
     from autograder.output.feedback import write_feedback
 
     written = write_feedback(course, name, out)
-    typer.echo(f"Pages written to {out}: {len(written.pages):,}")
+    typer.echo(f"Pages written to {written.folder}: {len(written.pages):,}")
     for system, path in written.zips.items():
         typer.echo(f"Upload {path} to {system.title()}.")
     if written.by_hand:

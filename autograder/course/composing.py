@@ -73,7 +73,9 @@ def _worked(picked: Picked, pick: Pick) -> Worked:
         worked,
         answer=text(worked.answer) if is_prose else renaming.code(worked.answer),
         explanation=text(worked.explanation),
-        rubric=tuple(RubricItem(text(item.text), item.points) for item in worked.rubric),
+        rubric=tuple(
+            RubricItem(text(item.text), item.points, text(item.missing)) for item in worked.rubric
+        ),
         alternatives=tuple(
             replace(block, text=text(block.text) if is_prose else renaming.code(block.text))
             for block in worked.alternatives

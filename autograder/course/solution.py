@@ -18,6 +18,8 @@ _ROLES = ("", "answer", "alternative", "wrong", "rubric", "equivalent")
 class RubricItem:
     text: str
     points: float
+    missing: str = ""
+    """What a student who did not earn it is told was missing. Unlike `text`, it is no secret."""
 
 
 @dataclass(frozen=True)
@@ -35,7 +37,7 @@ class Worked:
     """Mutants of the answer that are right too, and why."""
 
     def rescaled(self, share: float) -> "Worked":
-        rubric = tuple(RubricItem(item.text, item.points * share) for item in self.rubric)
+        rubric = tuple(replace(item, points=item.points * share) for item in self.rubric)
         return replace(self, rubric=rubric)
 
 
@@ -81,10 +83,11 @@ def _worked(path: Path, question: Question, blocks: list[Block]) -> Worked:
                 path, block.line, "a mistake with a hint needs a name: ```python wrong NAME"
             )
     rubric = tuple(
-        RubricItem(text, float(points))
-        for points, text in _lines(
+        RubricItem(text.strip(), float(points), missing.strip())
+        for points, line in _lines(
             path, by_role["rubric"], r"(\d+(?:\.\d+)?): (.+)", "POINTS: text"
         )
+        for text, _, missing in [line.partition(" Missing: ")]
     )
     if question.manual and not rubric:
         rubric = (RubricItem("A complete and correct answer.", question.points),)

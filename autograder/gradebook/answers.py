@@ -10,10 +10,10 @@ from autograder.submissions.archives import unpack
 _DIGEST_LENGTH = 40
 
 
-def attempt_notebook(book: Gradebook, attempt: int) -> SavedNotebook:
+def attempt_notebook(book: Gradebook, attempt: int | None) -> SavedNotebook:
     """The one that was graded. It has no cells if none was."""
     path = book.value("SELECT notebook FROM attempts WHERE id = ?", attempt)
-    if not path:
+    if attempt is None or not path:
         return SavedNotebook([], b"", {})
     files = unpack(attempt_files(book, attempt))[0]
     content, folder = files.pop(path), path[: path.rfind("/") + 1]

@@ -1,35 +1,44 @@
-"""Marking one question across the class."""
+"""Marking one question across the class: which answers a window shows, and the marks it gives."""
 
+from collections.abc import Sequence
 from typing import Annotated, Any
 
 import msgspec
-from flask import Blueprint, abort, current_app, request, url_for
+from flask import Blueprint, abort
 
 from autograder.course.releases import load_release
-from autograder.course.settings import load_course
 from autograder.gradebook import (
+    Conflict,
     Gradebook,
     Item,
     Written,
     add_item,
+    delete_item,
     edit_item,
-    list_attempts,
     rubric_items,
     save_mark,
     standings,
-    student_marks,
     used_comments,
     written_queue,
 )
-from autograder.gradebook.answers import attempt_notebook
 from autograder.output.pages.markup import phrase
-from autograder.review.desk import alias, gradebook, posted, render
-from autograder.review.figures import figures, model_figures
+from autograder.review.answer_view import answer_views, mark_view
+from autograder.review.context import MAX_COMMENT, alias, gradebook, posted, render, site
+from autograder.review.queue import Step, choose, ordered_queue, twins
 
-MAX_COMMENT = 20_000
 COMMENTS_OFFERED = 50
+MOST_ON_SHOW = 24
 
-routes = Blueprint("marking", __name__, url_prefix="/<assignment>")
+routes = Blueprint("marking", __name__, url_prefix="/<assignment>/mark/<question>")
+
+
+class Move(msgspec.Struct):
+    window: Annotated[str, msgspec.Meta(max_length=100)]
+    shown: Annotated[list[str], msgspec.Meta(max_length=MOST_ON_SHOW)]
+    """The aliases of the students whose answers are on show."""
+    step: Step = "stay"
+    count: Annotated[int, msgspec.Meta(ge=1, le=MOST_ON_SHOW)] = 1
+    whole: bool = False
 
 
 class NewMark(msgspec.Struct):
@@ -39,6 +48,8 @@ class NewMark(msgspec.Struct):
     digest: str
     items: list[int] | None
     comment: Annotated[str, msgspec.Meta(max_length=MAX_COMMENT)]
+    confirm: bool = False
+    """The TA chose the items, and did not only write a comment."""
 
 
 class NewItem(msgspec.Struct):
@@ -46,147 +57,136 @@ class NewItem(msgspec.Struct):
     points: float
     id: int | None = None
     revision: int = 0
+    delete: bool = False
 
 
-@routes.get("/mark/<question>/")
+@routes.get("/")
 def page(assignment: str, question: str) -> str:
     with gradebook() as book:
         asked = book.question(assignment, question)
         manual = [each.name for each in book.questions(assignment) if each.manual]
-    if not asked.manual:
-        abort(404)
+        release = load_release(book.course, assignment)
+    homework = next(
+        (each for each in release.versions[::-1] if question in each.handout.titles), None
+    )
+    if not (asked.manual and homework):
+        abort(404, f"{question} is not marked by hand.")
     return render(
         "mark.html",
         assignment=assignment,
         question=asked,
         manual=manual,
-        handout=load_release(book.course, assignment).latest.handout,
-        worked=load_release(book.course, assignment).latest.solution.get(question),
-        plot=_is_plot(assignment, question),
+        handout=homework.handout,
+        worked=homework.solution[question],
+        plot=any(q.name == question and q.kind == "plot" for q in homework.assignment.questions),
     )
 
 
-@routes.get("/mark/<question>/queue")
-def queue(assignment: str, question: str) -> list[dict[str, Any]]:
-    with gradebook() as book, book.transaction(write=False):
-        places = written_queue(book, assignment, question)
-        names = {each.student: each.name for each in standings(book, assignment)}
-    listed = [
-        {
-            "student": place.student,
-            "name": names[place.student] or place.student,
-            "alias": alias(assignment, place.student),
-            "waiting": place.waiting,
-        }
-        for place in places
-    ]
-    return sorted(listed, key=lambda place: str(place["alias"]))
+@routes.get("/names")
+def names(assignment: str, question: str) -> dict[str, str]:
+    """Apart from the answers, since matching a large class to its roster takes a while."""
+    with gradebook() as book:
+        return {each.student: each.name for each in standings(book, assignment)}
 
 
-@routes.get("/mark/<question>/answer")
-def answer(assignment: str, question: str) -> dict[str, Any]:
+@routes.post("/move")
+def move(assignment: str, question: str) -> dict[str, Any]:
+    wanted, windows = posted(Move), site().windows
     with gradebook() as book, book.transaction(write=False):
-        places = written_queue(book, assignment, question)
-        place = next((p for p in places if p.student == request.args["student"]), None) or abort(
-            404
-        )
-        attempts = {each.id: each for each in list_attempts(book, assignment, place.student)}
-        notebook = attempt_notebook(book, place.attempt)
-        version = attempts[place.attempt].version
-        handout = load_release(book.course, assignment).version(version).handout
-        html = render(
-            "answer.html",
-            answer=notebook.answers(handout)[question],
-            notebook=notebook,
-            handout=handout,
-            attempt=place.attempt,
-            whole="whole" in request.args,
-            figures=url_for(".drawn", assignment=assignment, attempt=place.attempt),
-        )
-        twins = [other for other in places if not place.blank and _alike(place, other)]
-        return _mark(book, assignment, place.student, question) | {
-            "html": html,
-            "page": url_for(
-                "students.student", assignment=assignment, key=alias(assignment, place.student)
-            ),
-            "digest": place.digest,
-            "items": place.entry.items,
-            "comment": place.entry.comment,
-            "revisions": {each.student: each.entry.revision for each in [place, *twins]},
-            "rubric": _rubric(book, assignment, question),
+        with windows.lock:
+            everyone = ordered_queue(book, assignment, question)
+            shown = {w.student for w in everyone if alias(assignment, w.student) in wanted.shown}
+            share = _in_share(assignment, everyone)
+            # A link may lead to an answer in someone else's share, but no key does.
+            ours = {each.student for each in share}
+            queue = [w for w in everyone if w.student in ours or w.student in shown]
+            taken = windows.in_others(wanted.window, (assignment, question))
+            chosen = choose(queue, shown, wanted.step, wanted.count, taken)
+            chosen = [w for w in chosen if wanted.step != "next" or w.student in ours]
+            windows.note(wanted.window, (assignment, question), (w.digest for w in chosen))
+        groups = twins(share)
+        views = answer_views(book, assignment, question, chosen, whole=wanted.whole)
+        for written, view in zip(chosen, views, strict=True):
+            view |= {
+                "revisions": {
+                    w.student: w.entry.revision for w in groups.get(written.student, [written])
+                },
+                "position": queue.index(written) + 1,
+                "elsewhere": written.digest in taken,
+                "outside": written.student not in ours,
+            }
+        return _progress(share) | {
+            "answers": views,
+            "rubric": [
+                msgspec.structs.asdict(item) | {"html": phrase(item.text)}
+                for item in rubric_items(book, assignment, question)
+            ],
             "comments": _comments(book, assignment, question),
         }
 
 
-@routes.post("/mark/<question>/answer")
+@routes.post("/watch")
+def watch(assignment: str, question: str) -> dict[str, Any]:
+    """A window says what it still shows, and learns whether that has changed."""
+    wanted = posted(Move)
+    with gradebook() as book:
+        everyone = written_queue(book, assignment, question)
+    shown = [each for each in everyone if alias(assignment, each.student) in wanted.shown]
+    site().windows.note(wanted.window, (assignment, question), (each.digest for each in shown))
+    states = {each.student: (each.digest, each.entry.revision) for each in shown}
+    return _progress(_in_share(assignment, everyone)) | {"states": states}
+
+
+@routes.post("/marks")
 def save(assignment: str, question: str) -> dict[str, Any]:
-    new = posted(NewMark)
-    if new.student not in new.revisions:
-        abort(400)
+    """All of the marks, or none of them."""
+    marks = posted(list[NewMark])
     with gradebook() as book, book.transaction():
-        revisions = save_mark(
-            book,
-            assignment,
-            question,
-            new.revisions,
-            digest=new.digest,
-            items=new.items,
-            comment=new.comment.strip(),
-        )
-        return _mark(book, assignment, new.student, question) | {"revisions": revisions}
+        digests = {each.student: each.digest for each in written_queue(book, assignment, question)}
+        saved = []
+        for new in marks:
+            if new.student not in new.revisions:
+                abort(400)
+            if new.student not in digests:
+                raise Conflict("This student was excused, or their work no longer has this answer.")
+            if any(digests.get(student) != new.digest for student in new.revisions):
+                raise Conflict("New work has come in. Look at the answer again.")
+            revisions = save_mark(
+                *(book, assignment, question, new.revisions),
+                digest=new.digest,
+                items=new.items,
+                comment=new.comment.strip(),
+                confirm=new.confirm,
+            )
+            saved.append(
+                mark_view(book, assignment, question, new.student) | {"revisions": revisions}
+            )
+        share = _in_share(assignment, written_queue(book, assignment, question))
+        return _progress(share) | {
+            "marks": saved,
+            "comments": _comments(book, assignment, question),
+        }
 
 
-@routes.post("/mark/<question>/rubric")
-def save_item(assignment: str, question: str) -> list[dict[str, Any]]:
+@routes.post("/rubric")
+def save_item(assignment: str, question: str) -> dict[str, Any]:
     new = posted(NewItem)
     with gradebook() as book:
         if new.id is None:
             add_item(book, assignment, question, new.text, new.points)
         else:
-            edit_item(book, assignment, question, Item(new.id, new.text, new.points, new.revision))
-        return _rubric(book, assignment, question)
+            change = delete_item if new.delete else edit_item
+            change(book, assignment, question, Item(new.id, new.text, new.points, new.revision))
+    return {}
 
 
-@routes.get("/figures/<int:attempt>")
-def drawn(assignment: str, attempt: int) -> dict[str, list[str]]:
-    return figures(current_app.config["COURSE"], assignment, attempt)
+def _in_share(assignment: str, queue: Sequence[Written]) -> list[Written]:
+    share = site().share
+    return [each for each in queue if share.takes(assignment, each.student)]
 
 
-@routes.get("/mark/<question>/model")
-def model(assignment: str, question: str) -> dict[str, list[str]]:
-    return {"model": model_figures(current_app.config["COURSE"], assignment, question)}
-
-
-def _is_plot(assignment: str, question: str) -> bool:
-    questions = load_release(
-        load_course(current_app.config["COURSE"]), assignment
-    ).latest.assignment.questions
-    return any(each.name == question and each.kind == "plot" for each in questions)
-
-
-def _alike(one: Written, other: Written) -> bool:
-    """The same answer with the same mark so far, so that marking both undoes nobody's work."""
-
-    def state(place: Written) -> tuple[object, ...]:
-        return place.digest, place.stale, place.entry.items, place.entry.comment
-
-    overridden = one.entry.override is not None or other.entry.override is not None
-    return state(one) == state(other) and not overridden
-
-
-def _mark(book: Gradebook, assignment: str, student: str, question: str) -> dict[str, Any]:
-    mark = next(mark for mark in student_marks(book, assignment, student) if mark.name == question)
-    return {
-        "status": mark.status,
-        "score": mark.score,
-        "stale": mark.stale,
-        "overridden": mark.entry.override is not None,
-    }
-
-
-def _rubric(book: Gradebook, assignment: str, question: str) -> list[dict[str, Any]]:
-    items = rubric_items(book, assignment, question)
-    return [msgspec.structs.asdict(item) | {"html": phrase(item.text)} for item in items]
+def _progress(share: Sequence[Written]) -> dict[str, Any]:
+    return {"left": sum(each.waiting for each in share), "total": len(share)}
 
 
 def _comments(book: Gradebook, assignment: str, question: str) -> list[str]:

@@ -8,16 +8,21 @@ from typing import NamedTuple
 import msgspec
 from flask import Flask, Response, abort, request
 from waitress.server import BaseWSGIServer, MultiSocketServer, create_server
-from werkzeug.exceptions import NotFound
+from werkzeug.exceptions import HTTPException
 from werkzeug.middleware.dispatcher import DispatcherMiddleware
 
 from autograder.errors import LinmodError
-from autograder.gradebook import Conflict, open_gradebook
-from autograder.review import marking, students
-from autograder.review.desk import POLICY
+from autograder.gradebook import Conflict, Share, open_gradebook
+from autograder.review import figures, marking, overview, student_page, term_page
+from autograder.review.context import POLICY, Site
+from autograder.review.windows import Windows
 
 HOST = "127.0.0.1"
 MAX_REQUEST = 1_000_000
+_WRONG_ADDRESS = (
+    "This is not the address of the running `linmod review`, which takes a new one at each start. "
+    "Open the whole address that it printed. Everything that was saved is kept."
+)
 
 
 class Listening(NamedTuple):
@@ -26,16 +31,25 @@ class Listening(NamedTuple):
     url: str
 
 
-def open_server(course: Path, assignment: str | None = None, port: int = 0) -> Listening:
+def open_server(
+    course: Path,
+    assignment: str | None = None,
+    port: int = 0,
+    *,
+    author: str | None = None,
+    share: Share | None = None,
+) -> Listening:
     """Start listening. The address holds a new token, and port 0 means any that is free."""
     with open_gradebook(course) as book:
-        if assignment:
-            book.questions(assignment)
+        graded = book.graded()
+        if assignment and assignment not in graded:
+            known = f" There is work for {', '.join(graded)}." if graded else ""
+            raise LinmodError(f"no work has been graded for {assignment} in {course}.{known}")
     token = secrets.token_urlsafe(24)
     # The token is a folder of the address and not a cookie, which other local ports would be sent.
     site = DispatcherMiddleware(
-        NotFound("Open the whole address that `linmod review` printed."),
-        {f"/{token}": create_app(course)},
+        Response(_WRONG_ADDRESS, 404, mimetype="text/plain"),
+        {f"/{token}": create_app(course, author, share)},
     )
     # Waitress would warn of a queue whenever a page asks for several things at once.
     logging.getLogger("waitress.queue").setLevel(logging.ERROR)
@@ -49,11 +63,14 @@ def open_server(course: Path, assignment: str | None = None, port: int = 0) -> L
     )
 
 
-def create_app(course: Path) -> Flask:
+def create_app(course: Path, author: str | None = None, share: Share | None = None) -> Flask:
+    with open_gradebook(course, author=author) as book:
+        site = Site(course.resolve(), book.author, share or Share(), Windows())
     app = Flask(__name__)
-    app.config.update(COURSE=course.resolve(), TRUSTED_HOSTS=[HOST, "localhost"])
-    app.register_blueprint(marking.routes)
-    app.register_blueprint(students.routes)
+    app.config.update(SITE=site, TRUSTED_HOSTS=[HOST, "localhost"])
+    for pages in (overview, marking, figures, student_page, term_page):
+        app.register_blueprint(pages.routes)
+    app.register_error_handler(HTTPException, _explain)
     app.before_request(_refuse_other_sites)
     app.after_request(_add_headers)
     app.register_error_handler(LinmodError, _explain)
@@ -85,4 +102,6 @@ def _add_headers(response: Response) -> Response:
 
 
 def _explain(error: Exception) -> Response:
+    if isinstance(error, HTTPException):
+        return Response(error.description, error.code, mimetype="text/plain")
     return Response(str(error), 409 if isinstance(error, Conflict) else 400, mimetype="text/plain")

@@ -4,11 +4,12 @@ import shutil
 import threading
 
 import pytest
+from playwright.sync_api import expect, sync_playwright
 
-from autograder.course.handout import load_handout
-from tests.output.pages.classroom import NAME, PIXEL, PLOT, WRITTEN, grade, notebook
+from tests.classroom import HOMEWORK
+from tests.output.pages.classroom import PIXEL, PLOT, WRITTEN, grade, notebook
 
-STUB = {cell.question: cell.source for cell in load_handout(NAME).cells if cell.role == "answer"}
+STUB = {cell.question: cell.source for cell in HOMEWORK.handout.cells if cell.role == "answer"}
 
 
 @pytest.fixture(scope="session")
@@ -69,3 +70,21 @@ def graded(tmp_path_factory, listener):
 @pytest.fixture
 def course(graded, tmp_path):
     return shutil.copytree(graded, tmp_path / "course")
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not shutil.which("chromium"):
+        pytest.skip("needs `chromium` on the PATH")
+    expect.set_options(timeout=30_000)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+
+
+@pytest.fixture
+def page(browser):
+    with browser.new_context(viewport={"width": 1440, "height": 900}) as context:
+        errors = []
+        context.on("weberror", lambda error: errors.append(error.error))
+        yield context.new_page()
+    assert errors == []

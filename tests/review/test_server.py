@@ -1,15 +1,20 @@
 import http.client
+import random
 import threading
 from urllib.parse import urlsplit
 
 import pytest
 
 from autograder.errors import LinmodError
-from autograder.gradebook import open_gradebook, standings
+from autograder.gradebook import Share, open_gradebook, standings
+from autograder.gradebook.adjustments import excuse, extend
+from autograder.gradebook.students import enrol
 from autograder.review import create_app, open_server
+from autograder.review.context import alias
+from autograder.review.windows import PATIENCE_SECONDS, Windows
 from tests.output.pages.classroom import NAME, PLOT, WRITTEN, grade, notebook
 
-ANSWER = f"/{NAME}/mark/{WRITTEN}/answer"
+MARKING = f"/{NAME}/mark/{WRITTEN}"
 
 
 @pytest.fixture
@@ -17,14 +22,25 @@ def client(course):
     return create_app(course).test_client()
 
 
-def look(client, student, address=ANSWER):
-    return client.get(address, query_string={"student": student}).json
+def move(client, *students, step="stay", window="one", count=1, address=MARKING):
+    shown = [alias(NAME, student) for student in students]
+    sent = {"window": window, "shown": shown, "step": step, "count": count}
+    return client.post(f"{address}/move", json=sent).json
+
+
+def look(client, student, address=MARKING):
+    moved = move(client, student, address=address)
+    return moved["answers"][0] | {"rubric": moved["rubric"]}
 
 
 def mark(client, student, seen, **changes):
     sent = {key: seen[key] for key in ("revisions", "digest", "comment")}
-    sent |= {"student": student, "items": [seen["rubric"][0]["id"]]}
-    return client.post(ANSWER, json=sent | changes)
+    sent |= {"student": student, "items": [seen["rubric"][0]["id"]], "confirm": True}
+    return client.post(f"{MARKING}/marks", json=[sent | changes])
+
+
+def next_students(client, *after, **options):
+    return [each["student"] for each in move(client, *after, step="next", **options)["answers"]]
 
 
 def standing(course, student):
@@ -78,14 +94,16 @@ def test_requests_from_other_sites_are_refused(client, headers):
     seen = look(client, "cy")
     assert client.get(f"/{NAME}/", headers=headers).status_code in (400, 403)
     sent = {"student": "cy", "items": [], "comment": "", "revisions": {"cy": 0}}
-    answer = client.post(ANSWER, json=sent | {"digest": seen["digest"]}, headers=headers)
+    answer = client.post(
+        f"{MARKING}/marks", json=[sent | {"digest": seen["digest"]}], headers=headers
+    )
     assert answer.status_code in (400, 403)
 
 
 def test_malformed_requests_are_refused(client):
-    assert client.post(ANSWER, data="{}").status_code == 415
-    assert client.post(ANSWER, json={"student": 3}).status_code == 400
-    assert client.get(ANSWER, query_string={"student": "nobody"}).status_code == 404
+    assert client.post(f"{MARKING}/marks", data="{}").status_code == 415
+    assert client.post(f"{MARKING}/marks", json={"student": 3}).status_code == 400
+    assert move(client, "nobody")["answers"] == []
     assert "no question" in client.get(f"/{NAME}/mark/nothing/").text
 
 
@@ -100,7 +118,7 @@ def test_equal_plotting_code_is_marked_together_only_if_it_plots_the_same_thing(
     wrong = {"ridge_cholesky": "def ridge_cholesky(X, y, lam):\n    return X[0]"}
     class_ = {"ada": None, "bo": None, "cy": wrong}
     grade(tmp_path, {f"{who}.ipynb": notebook(who, each, ()) for who, each in class_.items()})
-    seen = look(create_app(tmp_path).test_client(), "ada", f"/{NAME}/mark/{PLOT}/answer")
+    seen = look(create_app(tmp_path).test_client(), "ada", f"/{NAME}/mark/{PLOT}")
     assert set(seen["revisions"]) == {"ada", "bo"}
 
 
@@ -111,18 +129,97 @@ def test_a_mark_for_twins_is_refused_whole_if_one_was_marked_meanwhile(client):
     assert (look(client, "ada")["items"], look(client, "bo")["items"]) == (None, [])
 
 
-def test_a_changed_answer_returns_to_the_queue_and_refuses_an_override_made_before(tmp_path):
+def test_a_comment_confirms_no_outdated_mark_or_override_and_old_work_takes_no_new_one(tmp_path):
     course = tmp_path
     grade(course, {"cy.ipynb": notebook("3"), "bo.ipynb": notebook("2")})
     client = create_app(course).test_client()
+    before = look(client, "cy")
+    mark(client, "cy", before, revisions={"cy": 0})
+    total = f"/{NAME}/student/{alias(NAME, 'cy')}/override"
+    sent = {"question": "", "attempt": standing(course, "cy").attempt.id}
+    sent |= {"revision": 0, "points": 0, "reason": "seen", "comment": ""}
+    assert client.post(total, json=sent).status_code == 200
+    grade(course, {"cy.ipynb": notebook("3", {WRITTEN: "Changed."}), "bo.ipynb": notebook("2")})
+
+    assert "New work" in mark(client, "cy", before, revisions={"cy": 1}).text
+    assert "handed in again" in client.post(total, json=sent).text
+    mark(client, "cy", look(client, "cy"), comment="Hm.", confirm=False)
+    now = standing(course, "cy")
+    sent |= {"attempt": now.attempt.id, "revision": now.entry.revision, "comment": "Hm."}
+    client.post(total, json=sent)
+    now = standing(course, "cy")
+    assert (now.entry.comment, [hold.kind for hold in now.holds]) == ("Hm.", ["stale"])
+    assert (look(client, "cy")["comment"], look(client, "cy")["stale"]) == ("Hm.", True)
+
+    client.post(total, json=sent | {"revision": now.entry.revision, "confirm": True})
     mark(client, "cy", look(client, "cy"))
-    sent = {"student": "cy", "question": "", "attempt": standing(course, "cy").attempt.id}
-    sent |= {"revision": 0, "points": 1, "reason": "seen", "comment": ""}
-    grade(course, {"cy.ipynb": notebook("3", {WRITTEN: "Changed."}), "bo.ipynb": "{"})
-    queue = client.get(f"/{NAME}/mark/{WRITTEN}/queue").json
-    assert next(place for place in queue if place["student"] == "cy")["waiting"]
-    assert look(client, "cy")["stale"]
-    assert client.post(f"/{NAME}/adjust", json=sent).status_code == 409
+    assert not standing(course, "cy").holds and not look(client, "cy")["stale"]
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_windows_are_never_sent_to_one_answer_and_between_them_mark_all(client, seed):
+    rng, showing, marked = random.Random(seed), {"a": None, "b": None, "c": None}, []
+    while showing:
+        window = rng.choice(sorted(showing))
+        if seen := showing[window]:
+            assert mark(client, seen["student"], seen).status_code == 200
+            marked += seen["revisions"]
+        moved = move(client, *([seen["student"]] if seen else []), step="next", window=window)
+        if moved["answers"]:
+            showing[window] = moved["answers"][0] | {"rubric": moved["rubric"]}
+        else:
+            del showing[window]
+    assert (moved["left"], len(marked), len(set(marked))) == (0, 5, 5)
+
+
+def test_a_window_that_falls_silent_gives_up_its_answer():
+    now = [0]
+    windows = Windows(lambda: now[0])
+    windows.note("a", (NAME, WRITTEN), ["digest"])
+    assert windows.in_others("b", (NAME, WRITTEN)) == {"digest"}
+    assert not windows.in_others("a", (NAME, WRITTEN)) | windows.in_others("b", (NAME, PLOT))
+    now[0] += PATIENCE_SECONDS + 1
+    assert not windows.in_others("b", (NAME, WRITTEN))
+
+
+def test_shares_leave_no_answer_out_and_mark_none_twice_under_their_own_names(course):
+    marked = {}
+    for part in (1, 2, 3):
+        client = create_app(course, f"TA {part}", Share(part, 3)).test_client()
+        while students := next_students(client):
+            seen = look(client, *students)
+            mark(client, *students, seen)
+            assert marked.keys().isdisjoint(seen["revisions"])
+            marked |= dict.fromkeys(seen["revisions"], f"TA {part}")
+    client = create_app(course).test_client()
+    assert move(client)["left"] == 0 and len(set(marked.values())) > 1
+    assert {student: look(client, student)["marker"] for student in marked} == marked
+
+
+def test_paging_through_many_answers_passes_over_none(client):
+    seen, page = set(), []
+    while (moved := move(client, *page, step="forward", count=2)["answers"]) and page != (
+        page := [each["student"] for each in moved]
+    ):
+        seen.update(*(each["revisions"] for each in moved))
+    assert len(seen) == move(client)["total"]
+
+
+def test_an_excusal_is_explained_and_the_queue_goes_on(client, course):
+    seen = look(client, "cy")
+    with open_gradebook(course) as book:
+        excuse(book, NAME, "cy")
+    assert "was excused" in mark(client, "cy", seen).text
+    assert next_students(client, "cy") not in ([], ["cy"])
+
+
+def test_an_assignment_with_only_an_extension_is_not_opened(course):
+    with open_gradebook(course) as book:
+        book.insert("assignments", {"name": "survival", "fingerprint": ""})
+        extend(book, "survival", enrol(book, "survival", "ada"), 2)
+    assert create_app(course).test_client().get("/").location == f"/{NAME}/"
+    with pytest.raises(LinmodError, match="no work has been graded for survival"):
+        open_server(course, "survival")
 
 
 def test_a_students_file_is_only_ever_a_download(client, course):

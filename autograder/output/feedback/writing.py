@@ -1,13 +1,16 @@
-"""Write the feedback pages. Nothing here loads a solution or a check, so none can leak."""
+"""Write the feedback pages."""
 
 import hashlib
+import html
 import re
 from collections import defaultdict
+from collections.abc import Callable
+from contextlib import ExitStack
 from dataclasses import dataclass, field
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from autograder.course.releases import load_release
+from autograder.course.releases import Release, load_release
 from autograder.errors import LinmodError
 from autograder.gradebook import (
     Gradebook,
@@ -17,15 +20,17 @@ from autograder.gradebook import (
     standings,
 )
 from autograder.gradebook.answers import attempt_notebook
-from autograder.lms.systems import SYSTEMS
-from autograder.output.pages.layout import check_replaceable, templates
+from autograder.lms.systems import SYSTEMS, system_of
+from autograder.output.feedback.content import content_for
+from autograder.output.feedback.forms import as_form, page
+from autograder.output.pages.layout import check_replaceable
 
-_templates = templates("autograder.output.feedback")
 _ZIP_COMMENT = b"linmod feedback"
 
 
 @dataclass
 class Feedback:
+    folder: Path
     pages: dict[str, Path] = field(default_factory=dict)
     """By student."""
     zips: dict[str, Path] = field(default_factory=dict)
@@ -36,15 +41,26 @@ class Feedback:
     """Students with a page that their LMS has no way to take back in a zip."""
 
 
-def write_feedback(course: Path, assignment: str, out: Path) -> Feedback:
-    """A page for everyone whose grade is ready to export, and a zip for each LMS they came from."""
-    with open_gradebook(course) as book, book.transaction(write=False):
-        everyone = standings(book, assignment)
+def write_feedback(
+    course: Path,
+    assignment: str,
+    out: Path,
+    progress: Callable[[int, int], None] = lambda done, total: None,
+) -> Feedback:
+    """A page for everyone whose grade is ready to export, and a zip for each LMS they came from.
+
+    `progress` follows the search for the lines of slips.
+    """
+    with open_gradebook(course) as book:
+        book.questions(assignment)
+        release = load_release(book.course, assignment)
         try:
-            _check_folder(everyone, out)
-            out.mkdir(parents=True, exist_ok=True)
-            feedback = _write_pages(book, assignment, everyone, out)
-            _write_zips(feedback, everyone, out)
+            feedback = Feedback(_own_folder(out, assignment, release.latest.handout.title))
+            with book.transaction(write=False):
+                everyone = standings(book, assignment)
+                _check_folder(everyone, feedback.folder)
+                feedback.folder.mkdir(parents=True, exist_ok=True)
+                _write(book, release, everyone, feedback)
         except OSError as error:
             raise LinmodError(f"{error.filename or out}: {error.strerror}") from None
     return feedback
@@ -67,41 +83,44 @@ def _check_folder(everyone: list[Standing], out: Path) -> None:
             check_replaceable(target)
 
 
-def _write_pages(book: Gradebook, assignment: str, everyone: list[Standing], out: Path) -> Feedback:
-    feedback = Feedback()
-    release = load_release(book.course, assignment)
-    rubrics = {q.name: rubric_items(book, assignment, q.name) for q in book.questions(assignment)}
-    template = _templates.get_template("feedback.html")
-    for standing in everyone:
-        path = out / page_name(standing.student)
-        if standing.holds or standing.excused:
-            reason = "; ".join(hold.message for hold in standing.holds) or "excused"
-            feedback.withheld[reason].append(standing.student)
-            path.unlink(missing_ok=True)  # A page from an earlier run is no longer true.
-            continue
-        attempt = standing.attempt
-        handout = release.version(attempt.version).handout if attempt else release.latest.handout
-        answers = attempt_notebook(book, attempt.id).answers(handout) if attempt else {}
-        page = template.render(handout=handout, standing=standing, rubrics=rubrics, answers=answers)
-        path.write_text(page, "utf-8", errors="replace")
-        feedback.pages[standing.student] = path
-    return feedback
+def _own_folder(out: Path, assignment: str, title: str) -> Path:
+    """`out`, or a folder inside it if `out` has the pages of another assignment."""
+    for path in out.glob("*.html"):
+        with path.open("rb") as file:
+            head = html.unescape(file.read(2000).decode(errors="replace"))
+        # A page from before they named their assignment is known by its title.
+        named = re.search(r'<meta name="assignment" content="(.*?)">', head)
+        titled = re.search(r"<title>Feedback: (.*)</title>", head)
+        if named[1] != assignment if named else titled and titled[1] != title:
+            return out / assignment
+    return out
 
 
-def _write_zips(feedback: Feedback, everyone: list[Standing], out: Path) -> None:
+def _write(book: Gradebook, release: Release, everyone: list[Standing], feedback: Feedback) -> None:
+    name, folder = release.name, feedback.folder
+    rubrics = {each.name: rubric_items(book, name, each.name) for each in book.questions(name)}
     for system in SYSTEMS:
-        target = out / f"{system}.zip"
-        target.unlink(missing_ok=True)
-        entries = {}
+        (folder / f"{system}.zip").unlink(missing_ok=True)
+    with ExitStack() as opened:
+        archives: dict[str, ZipFile] = {}
         for standing in everyone:
-            if standing.source == system and standing.student in feedback.pages:
-                if back := standing.returns:
-                    entries[back.path] = feedback.pages[standing.student]
-                else:
-                    feedback.by_hand.append(standing.student)
-        if entries:
-            with ZipFile(target, "w", ZIP_DEFLATED) as archive:
-                archive.comment = _ZIP_COMMENT
-                for name, page in entries.items():
-                    archive.write(page, name)
-            feedback.zips[system] = target
+            path = folder / page_name(standing.student)
+            if standing.holds or standing.excused:
+                reason = "; ".join(hold.message for hold in standing.holds) or "excused"
+                feedback.withheld[reason].append(standing.student)
+                path.unlink(missing_ok=True)  # A page from an earlier run is no longer true.
+                continue
+            attempt = standing.attempt
+            homework = release.version(attempt.version) if attempt else release.latest
+            notebook = attempt_notebook(book, attempt.id if attempt else None)
+            content = content_for(homework, standing, notebook, rubrics)
+            path.write_bytes(written := page(content))
+            feedback.pages[standing.student] = path
+            if back := standing.returns:
+                if back.system not in archives:
+                    target = feedback.zips[back.system] = folder / f"{back.system}.zip"
+                    archives[back.system] = opened.enter_context(ZipFile(target, "w", ZIP_DEFLATED))
+                    archives[back.system].comment = _ZIP_COMMENT
+                archives[back.system].writestr(back.path, as_form(content, back.form, written))
+            elif system_of(standing.source).takes_feedback:
+                feedback.by_hand.append(standing.student)

@@ -10,6 +10,7 @@ from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from autograder.errors import LinmodError
+from autograder.gradebook import Standing
 from autograder.output.pages.markup import code, markdown, phrase, remark
 
 STYLE = re.sub(r"\s+", " ", (files(__package__) / "templates/style.css").read_text("utf-8"))
@@ -48,6 +49,7 @@ def templates(package: str, policy: str = POLICY) -> Environment:
     environment.filters.update(
         markdown=markdown, phrase=phrase, code=code, remark=remark, points=points, count=count
     )
+    environment.filters["lateness"] = lateness
     environment.globals.update(style=Markup(STYLE), policy=policy, status_words=STATUS_WORDS)
     return environment
 
@@ -67,3 +69,18 @@ def points(value: float) -> str:
 
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def lateness(standing: Standing) -> str:
+    """The days late, the slip days and the penalty, as sentences. Empty if there are none."""
+    said = []
+    late = f"{count(standing.days_late or 0, 'day')} late"
+    if standing.penalty:
+        earned, penalty = points(standing.earned), points(standing.penalty)
+        said.append(f"{late}: {earned} earned, less a penalty of {penalty}.")
+    elif standing.slip_days_used:
+        said.append(f"{late}, with no penalty.")
+    if standing.slip_days_used is not None and standing.slip_days_left is not None:
+        used, left = standing.slip_days_used, standing.slip_days_left
+        said.append(f"Slip days: {used} used here, {left} left.")
+    return " ".join(said)

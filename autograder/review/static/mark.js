@@ -1,246 +1,158 @@
-// The marking page. The server holds every mark; this file only asks, shows and sends.
+// The marking page's keys. The server holds every mark; these files only ask, show and send.
 
-import { $, ask, complain, drawFigures, isShortcut } from "./desk.js";
+import { act, busy, dropWaiting } from "./actions.js";
+import { COLUMNS, drawSoon, load, loadNames, showAnswers, showing, targets, view } from "./answers.js";
+import { $, $$, ask, complain, isShortcut, settle } from "./common.js";
+import { comment, editor, reload, repeat, reuse, save, saveComment, showPanel, toggle, unsaved } from "./panel.js";
 
-const comment = $("#comment");
-const editor = $("#editor");
-let queue = [];
-let at = 0;
-let answer = null;
-let whole = false;
-let offered = [];
-let typingTimer;
+const WATCH_SECONDS = 10;
 
-// Actions run strictly in turn, so keys typed ahead reach the answer that they were meant for.
-// After a failure, those still waiting are dropped.
-const actions = [];
-
-async function act(action) {
-  if (actions.push(action) > 1) return;
-  document.body.ariaBusy = true;
-  try {
-    for (; actions.length; actions.shift()) await actions[0]();
-  } catch (error) {
-    complain(error.message);
-  }
-  actions.length = 0;
-  comment.readOnly = false;
-  document.body.ariaBusy = false;
+// Any change of what the keys would mark goes through here, so that a comment is saved first.
+async function change(how) {
+  await saveComment();
+  await how();
+  showPanel();
+  $("#nothing").hidden = view.answers.length > 0;
+  $("#nothing").textContent = !view.total ? "There is no answer to mark."
+    : view.left ? "Every answer that still needs a mark is open in another window. Enter looks again."
+    : "The arrow keys go through the marked answers.";
 }
 
-const unsaved = () => answer && comment.value.trim() !== answer.comment;
-
-function fetchAnswer(index, all) {
-  const query = new URLSearchParams({ student: queue[index].student, ...(all && { whole: 1 }) });
-  return ask(`answer?${query}`);
-}
-
-async function show(index, all = false) {
-  answer = await fetchAnswer(index, all);
-  [at, whole] = [index, all];
-  history.replaceState(null, "", `#${queue[at].alias}`);
-  $("#student").href = answer.page;
-  $("#student .alias").textContent = `Student ${queue[at].alias.slice(0, 5)}`;
-  $("#student .name").textContent = queue[at].name;
-  $("#position").textContent = `${at + 1} of ${queue.length}`;
-  $("#answer").innerHTML = answer.html;
-  $("#answer").scrollTop = 0;
-  ($("#answer .found") ?? $("#answer .added"))?.scrollIntoView({ block: "center" });
-  comment.value = answer.comment;
-  const twins = Object.keys(answer.revisions).length - 1;
-  $("#twins").hidden = !twins;
-  $("#twins span").textContent = `Also mark ${twins} identical answer${twins > 1 ? "s" : ""}`;
-  showRubric();
-  showComments();
-  showMark();
-  const holder = $("#answer [data-draw]");
-  if (holder) drawSoon(holder);
-}
-
-// One run at a time, and only for an answer that is still on show: paging past starts none.
-let drawing = Promise.resolve();
-
-function drawSoon(holder) {
-  drawing = drawing.then(async () => {
-    if (holder.isConnected) await drawFigures(holder, holder.dataset.draw);
-    const next = nextWaiting();
-    if (!holder.isConnected || next < 0) return;
-    const ahead = document.createElement("template");
-    ahead.innerHTML = (await fetchAnswer(next)).html;
-    const url = ahead.content.querySelector("[data-draw]")?.dataset.draw;
-    if (url) await ask(url);
-  }).catch(() => {}); // Drawing ahead is only a convenience. Its failure shows on arrival.
-}
-
-function showRubric() {
-  $("#rubric").replaceChildren(...answer.rubric.map((item, index) => {
-    const row = $("#item").content.cloneNode(true);
-    row.querySelector("kbd").textContent = index < 9 ? index + 1 : "·";
-    row.querySelector(".text").innerHTML = item.html;
-    row.querySelector("b").textContent = item.points < 0 ? `−${-item.points}` : `+${item.points}`;
-    row.querySelector(".choose").onclick = () => act(() => toggle(index));
-    row.querySelector(".edit").onclick = () => edit(item);
-    return row;
-  }));
-}
-
-function showComments() {
-  // A comment keeps its key, however often it comes to be used.
-  offered = [...new Set([...offered.filter((c) => answer.comments.includes(c)), ...answer.comments])];
-  $("#comments").replaceChildren(...offered.map((text, index) => {
-    const button = Object.assign(document.createElement("button"), { title: text });
-    const key = Object.assign(document.createElement("kbd"), { textContent: `⇧${index + 1}` });
-    button.append(...(index < 9 ? [key, " "] : []), text);
-    button.onclick = () => act(() => reuse(index));
-    return button;
-  }));
-}
-
-function showMark() {
-  const waiting = answer.status === "unmarked";
-  queue[at].waiting = waiting;
-  $("#score").textContent = waiting && !answer.stale ? "–" : answer.score;
-  const label = waiting ? "Not marked" : answer.status === "blank" ? "Blank" : "Saved";
-  Object.assign($("#saved"), { textContent: label, className: waiting ? "tag" : "tag correct" });
-  $("#stale").hidden = !answer.stale || answer.overridden;
-  $("#overridden").hidden = !answer.overridden;
-  document.querySelectorAll(".choose").forEach((button, index) => {
-    button.ariaPressed = Boolean(answer.items?.includes(answer.rubric[index].id));
+function go(step, shown) {
+  return change(async () => {
+    view.whole = false;
+    await load(step, shown);
+    if (!view.answers.length) dropWaiting();
   });
-  const left = queue.filter((place) => place.waiting).length;
-  $("#left").textContent = `${left} left to mark`;
-  Object.assign($("#progress"), { max: queue.length, value: queue.length - left });
-  $("#finished").hidden = left > 0;
-}
-
-async function save(items) {
-  const { student } = queue[at];
-  const text = comment.value.trim();
-  const revisions = $("#together").checked ? answer.revisions : { [student]: answer.revisions[student] };
-  let saved;
-  try {
-    saved = await ask("answer", { student, revisions, digest: answer.digest, items, comment: text });
-  } catch (error) {
-    // Show what is stored now, and keep what was typed where it can be copied.
-    const typed = unsaved() ? ` Your comment was: ${comment.value.trim()}` : "";
-    await show(at, whole).catch(() => {});
-    throw new Error(`Not saved. ${error.message}${typed}`);
-  }
-  complain("");
-  const all = { ...answer.revisions, ...saved.revisions };
-  Object.assign(answer, saved, { items, comment: text, revisions: all });
-  for (const place of queue) {
-    if (Object.hasOwn(saved.revisions, place.student)) place.waiting = saved.status === "unmarked";
-  }
-  showMark();
-}
-
-async function saveComment() {
-  clearTimeout(typingTimer);
-  if (unsaved()) await save(answer.items);
-}
-
-async function toggle(index) {
-  const id = answer.rubric[index]?.id;
-  const items = answer.items ?? [];
-  if (id) await save(items.includes(id) ? items.filter((each) => each !== id) : [...items, id]);
-}
-
-async function reuse(index) {
-  if (!offered[index] || comment.value.includes(offered[index])) return;
-  comment.value = `${comment.value.trim()}\n\n${offered[index]}`.trim();
-  await saveComment();
-}
-
-async function go(index, all) {
-  await saveComment();
-  if (queue[index]) await show(index, all);
-}
-
-function nextWaiting() {
-  const later = queue.findIndex((place, index) => index > at && place.waiting);
-  return later >= 0 ? later : queue.findIndex((place, index) => index < at && place.waiting);
 }
 
 async function next() {
   await saveComment();
   if (!$("#finished").hidden) return $("#finished a").click();
-  await go(nextWaiting());
+  await go("next");
 }
 
-function edit(item) {
-  const form = editor.querySelector("form");
-  form.elements.text.value = item.text ?? "";
-  form.elements.points.value = item.points ?? "";
-  form.onreset = () => editor.close();
-  form.onsubmit = (event) => {
-    event.preventDefault();
-    const { text, points } = Object.fromEntries(new FormData(form));
-    editor.close();
-    act(async () => {
-      await saveComment();
-      const changed = { id: item.id, revision: item.revision, text, points: Number(points) };
-      await ask("rubric", changed).finally(() => show(at, whole));
-    });
-  };
-  editor.showModal();
+function moveCursor(by) {
+  const to = view.cursor + by;
+  if (view.answers[to]) return change(() => (view.cursor = to));
+  if (Math.abs(by) === 1) return go(by > 0 ? "forward" : "back");
+}
+
+function select(answers) {
+  return change(() => (view.selected = new Set(answers.map((answer) => answer.alias))));
+}
+
+function selectOne() {
+  const flipped = (answer, at) => view.selected.has(answer.alias) !== (at === view.cursor);
+  return view.many && select(view.answers.filter(flipped));
+}
+
+function manyOrOne() {
+  const here = view.answers[view.cursor];
+  if ($("main").dataset.plot !== "true") return;
+  Object.assign(view, { many: !view.many, enlarged: false });
+  return change(async () => {
+    view.selected.clear();
+    view.whole = false;
+    if (view.many) await load(view.left ? "next" : "forward", []);
+    else await load("stay", here && [here.alias]);
+  });
+}
+
+async function choose(button) {
+  await saveComment();
+  if (button) await settle(button).finally(reload);
 }
 
 const keys = {
   Enter: next,
-  ArrowRight: () => go(at + 1),
-  ArrowLeft: () => go(at - 1),
-  0: () => save([]),
-  a: () => save(answer.rubric.filter((item) => item.points > 0).map((item) => item.id)),
-  u: () => save(null),
-  k: () => answer.stale && save(answer.items),
-  w: () => go(at, !whole),
+  ArrowRight: () => moveCursor(1),
+  ArrowLeft: () => moveCursor(-1),
+  ArrowDown: () => moveCursor(COLUMNS),
+  ArrowUp: () => moveCursor(-COLUMNS),
+  " ": selectOne,
+  s: () => view.many && select(view.answers.filter((answer) => answer.status === "unmarked" && !answer.stale)),
+  Escape: () => (view.enlarged ? keys.e() : select([])),
+  e: () => change(() => (view.enlarged = !view.enlarged)),
+  g: () => saveComment().then(manyOrOne),
+  w: () => !view.many && change(() => ((view.whole = !view.whole), load("stay"))),
+  r: () => repeat().then(() => (view.many ? null : next())),
+  0: () => save(() => []),
+  a: () => save(() => view.rubric.filter((item) => item.points > 0).map((item) => item.id)),
+  u: () => save(() => null),
+  k: () => targets().some((answer) => answer.stale) && save((answer) => answer.items),
   t: () => $("#together").click(),
 };
 for (let digit = 1; digit <= 9; digit++) keys[digit] = () => toggle(digit - 1);
+[..."xyz"].forEach((key, at) => (keys[key] = () => choose($$(".dispute:first-child button")[at])));
 
 function press(key) {
   // Until the next answer is on show, a typed comment would go to the wrong student.
-  if (["Enter", "ArrowRight", "ArrowLeft", "w"].includes(key)) comment.readOnly = true;
+  if (/^(Enter|Arrow.*|[ segwr])$/.test(key)) comment.readOnly = true;
   act(keys[key]);
 }
 
+// The share of the pane's height by which each key scrolls a single answer.
+const scrolls = { ArrowDown: 0.15, ArrowUp: -0.15, PageDown: 0.9, PageUp: -0.9, " ": 0.9 };
+
 addEventListener("keydown", (event) => {
-  if (!answer) return;
-  if (event.target === comment && (event.key === "Escape" || (event.key === "Enter" && !event.shiftKey))) {
+  const { key, target } = event;
+  if (target === comment && (key === "Escape" || (key === "Enter" && !event.shiftKey))) {
     event.preventDefault();
     return comment.blur();
   }
-  // Enter still works a link or button that was reached with Tab.
-  if (!isShortcut(event) || (event.key === "Enter" && event.target.closest("a, button, summary"))) return;
+  // Enter and Space still work a link or button that was reached with Tab.
+  if (!isShortcut(event) || (["Enter", " "].includes(key) && target.closest("a, button, summary, input"))) return;
   const shifted = event.shiftKey && /^Digit([1-9])$/.exec(event.code);
-  if (keys[event.key]) press(event.key);
+  const scrolling = key.startsWith("Page") || !view.many || (view.enlarged && key !== " ");
+  if (scrolls[key] && scrolling) $("#answers").scrollBy(0, scrolls[key] * $("#answers").clientHeight);
+  else if (keys[key]) press(key);
   else if (shifted) act(() => reuse(shifted[1] - 1));
-  else if (event.key === "c") comment.focus();
+  else if (key === "c") comment.focus();
   else return;
   event.preventDefault();
 });
 
-addEventListener("click", (event) => {
-  const control = event.target.closest("button, summary, #together");
+addEventListener("click", ({ target, detail }) => {
+  const control = target.closest("button, summary, #together");
+  const tile = target.closest(".many:not(.enlarged) .answer");
   if (control?.dataset.key) press(control.dataset.key);
-  if (event.detail && !editor.open) control?.blur();
+  else if (control?.dataset.decision) act(() => choose(control));
+  else if (tile && !target.closest("a")) {
+    const at = $$(".answer").indexOf(tile);
+    act(() => change(() => (view.cursor = at)).then(detail > 1 ? () => selectOne().then(keys.e) : selectOne));
+  }
+  if (detail && !editor.open) control?.blur();
 });
+
 addEventListener("beforeunload", (event) => {
   if (unsaved()) event.preventDefault();
 });
-editor.onclose = () => document.activeElement.blur();
-$("#add").onclick = () => edit({});
-comment.onblur = () => act(saveComment);
-comment.oninput = () => {
-  clearTimeout(typingTimer);
-  typingTimer = setTimeout(() => act(saveComment), 700);
-};
+addEventListener("pagehide", () => {
+  const headers = { "Content-Type": "application/json" };
+  fetch("watch", { method: "POST", headers, body: JSON.stringify(showing([])), keepalive: true });
+});
 
-if ($("#model")) drawFigures($("#model"), "model");
+async function watch() {
+  const { states, ...progress } = await ask("watch", showing());
+  Object.assign(view, progress);
+  const same = ({ student, digest, revisions }) => `${states[student]}` === `${[digest, revisions[student]]}`;
+  if (view.answers.every(same)) return showAnswers();
+  // Keys that were pressed meanwhile were meant for what was on show.
+  throw new Error(`This changed elsewhere, and is now shown as it stands.${await reload()}`);
+}
+
+const watchIfIdle = () => busy() || act(watch);
+setInterval(watchIfIdle, 1000 * WATCH_SECONDS);
+addEventListener("focus", watchIfIdle);
+addEventListener("pageshow", ({ persisted }) => persisted && watchIfIdle());
+
 act(async () => {
-  queue = await ask("queue");
-  if (!queue.length) throw new Error("There is no answer to mark yet.");
-  const asked = queue.findIndex((place) => `#${place.alias}` === location.hash);
-  await show(asked >= 0 ? asked : Math.max(0, queue.findIndex((place) => place.waiting)));
+  const asked = location.hash ? { shown: [location.hash.slice(1)], many: false } : history.state;
+  view.many = asked?.many ?? $("main").dataset.plot === "true";
+  if (asked) await go("stay", asked.shown);
+  if (!view.answers.length) await go("next");
+  if (!view.answers.length && !view.left) await go("forward");
+  if ($("#model")) drawSoon($("#model"));
+  loadNames();
 });

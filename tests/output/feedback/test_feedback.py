@@ -1,6 +1,12 @@
+import ast
+import json
 import shutil
 import zipfile
+from dataclasses import replace
+from io import BytesIO
+from itertools import pairwise
 
+import nbformat
 import pytest
 from bs4 import BeautifulSoup
 from hypothesis import given
@@ -8,13 +14,23 @@ from hypothesis import strategies as st
 from typer.testing import CliRunner
 
 from autograder.cli import app
-from autograder.course.solution import load_solution
+from autograder.course.solved import solved_cells
 from autograder.errors import LinmodError
-from autograder.gradebook import TOTAL, open_gradebook, save_comment, save_override, standings
+from autograder.gradebook import (
+    TOTAL,
+    open_gradebook,
+    rubric_items,
+    save_comment,
+    save_override,
+    standings,
+)
 from autograder.gradebook.adjustments import set_days_late
+from autograder.gradebook.answers import attempt_notebook
 from autograder.output.feedback import write_feedback
+from autograder.output.feedback.content import content_for
 from autograder.output.feedback.writing import page_name
 from autograder.output.pages.markup import markdown, phrase, remark
+from tests.classroom import CHOICE, HOMEWORK, zipped
 from tests.output.pages.classroom import NAME, PIXEL, PLOT, WRITTEN, grade, mark_all, notebook
 
 SPY = "def ridge_cholesky(X, y, lam):\n    print('SPIED', X)\n    return y"
@@ -23,6 +39,7 @@ ADA = {
     PLOT: "plt.plot([1, 2])",
     "w_ols": "w_ols = w_ridge",
     "ridge_cholesky": SPY,
+    CHOICE.name: f"{CHOICE.name} = ...",
 }
 
 
@@ -57,7 +74,7 @@ def test_a_page_has_the_answer_the_hint_the_marks_given_and_the_comment(graded, 
     slip = next(mark.graded for mark in ada.marks if mark.name == "w_ols")
     assert slip.mistakes and remark(slip.feedback) in page
     assert markdown(ADA[WRITTEN]) in page and PIXEL in page
-    assert phrase(load_solution(NAME)[WRITTEN].rubric[0].text) in page
+    assert phrase(HOMEWORK.solution[WRITTEN].rubric[0].text) in page
     assert "Say <em>why</em> they shrink." in page
     total = BeautifulSoup(page, "html.parser").select_one(".figure").get_text()
     assert total == f"{ada.total:g} / {ada.max_score:g}"
@@ -65,7 +82,7 @@ def test_a_page_has_the_answer_the_hint_the_marks_given_and_the_comment(graded, 
 
 def test_a_page_has_no_solution_no_hidden_input_and_nothing_to_run_or_load(feedback):
     page = feedback.pages["40101"].read_text("utf-8")
-    worked = load_solution(NAME)[WRITTEN]
+    worked = HOMEWORK.solution[WRITTEN]
     assert markdown(worked.answer) not in page
     assert not [item for item in worked.rubric[1:] if phrase(item.text) in page]
     assert "SPIED [" not in page
@@ -81,17 +98,72 @@ def test_a_late_penalty_is_explained_and_an_overrides_reason_is_not(feedback):
     assert "set this total" in page and "a private reason" not in page
 
 
-def test_the_canvas_zip_names_each_page_by_the_user_and_their_file(feedback):
+def test_canvas_gets_each_students_own_notebook_back_with_the_feedback_in_it(feedback):
     with zipfile.ZipFile(feedback.zips["canvas"]) as archive:
-        ids = {
-            tuple(word for word in name.split("_") if word.isdigit()): archive.read(name)
-            for name in archive.namelist()
-        }
-    assert ids == {
-        ("40101", "9900001"): feedback.pages["40101"].read_bytes(),
-        ("40102", "9900002"): feedback.pages["40102"].read_bytes(),
-    }
+        ada, _ = names = archive.namelist()
+        returned = json.loads(archive.read(ada))
+    assert ["_40101_9900001_" in names[0], "_40102_9900002_" in names[1]] == [True, True]
+    nbformat.validate(returned)
+    cells = returned["cells"]
+    own = [cell for cell in cells if not cell["id"].startswith("feedback")]
+    assert own == json.loads(notebook("1", ADA))["cells"]
+    under = next(b for a, b in pairwise(cells) if "".join(a["source"]) == ADA[WRITTEN])["source"]
+    assert "Say *why* they shrink." in under and "Missing or wrong" in under
+    assert "Feedback: " in cells[0]["source"]
+    assert not [item for item in HOMEWORK.solution[WRITTEN].rubric[1:] if item.text in str(cells)]
     assert feedback.by_hand == ["40104"]
+
+
+def test_a_script_and_a_zip_go_back_to_canvas_as_what_their_names_say(tmp_path):
+    script = "\n".join(cell.source for cell in solved_cells(HOMEWORK) if cell.kind == "code")
+    files = {
+        "exampleada_40101_9900001_hw.py": script,
+        "samplebo_40102_9900002_hw.zip": zipped({"hw.ipynb": notebook("2")}),
+    }
+    grade(tmp_path, files)
+    mark_all(tmp_path)
+    with open_gradebook(tmp_path) as book:
+        save_comment(book, NAME, "40101", TOTAL, "Well done.\rraise SystemExit", revision=None)
+    written = write_feedback(tmp_path, NAME, tmp_path / "out")
+    with zipfile.ZipFile(written.zips["canvas"]) as archive:
+        returned, inner = map(archive.read, files)
+    assert b"Well done." in returned
+    assert ast.dump(ast.parse(returned)) == ast.dump(ast.parse(script))
+    assert (
+        zipfile.ZipFile(BytesIO(inner)).read("feedback.html") == written.pages["40102"].read_bytes()
+    )
+
+
+def test_what_was_missing_is_said_in_the_authors_other_words_and_adds_up(graded):
+    first, second, *_ = rubric = HOMEWORK.solution[WRITTEN].rubric
+    reworded = [replace(item, missing="") for item in rubric]
+    reworded[:2] = replace(first, missing="Earned."), replace(second, missing="The cause.")
+    worked = replace(HOMEWORK.solution[WRITTEN], rubric=tuple(reworded))
+    homework = replace(HOMEWORK, solution={**HOMEWORK.solution, WRITTEN: worked})
+    with open_gradebook(graded) as book:
+        (ada,) = standings(book, NAME, "40101")
+        rubrics = {mark.name: rubric_items(book, NAME, mark.name) for mark in ada.marks}
+        content = content_for(homework, ada, attempt_notebook(book, ada.attempt.id), rubrics)
+    (section,) = (each for each in content.sections if each.mark.name == WRITTEN)
+    assert section.missing[0] == (second.points, "The cause.")
+    assert sum(each.points for each in section.missing) == sum(item.points for item in rubric[1:])
+
+
+def test_a_blank_is_not_called_unanswered_yet_after_the_deadline(feedback):
+    page = feedback.pages["40101"].read_text("utf-8")
+    assert "was not answered." in page and "not answered yet" not in page
+
+
+@pytest.mark.parametrize(
+    "head", ['<meta name="assignment" content="survival">', "<title>Feedback: Survival</title>"]
+)
+def test_feedback_on_a_second_assignment_keeps_the_firsts(graded, tmp_path, head):
+    first = {"40101.html": head, "40103.html": head, "canvas.zip": "linmod feedback"}
+    for name, text in first.items():
+        (tmp_path / name).write_text(text)
+    for _ in range(2):
+        assert write_feedback(graded, NAME, tmp_path).pages["40101"].parent == tmp_path / NAME
+    assert {name: (tmp_path / name).read_text() for name in first} == first
 
 
 def test_the_moodle_zip_reuses_the_folders_of_the_download(tmp_path):

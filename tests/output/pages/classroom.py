@@ -22,7 +22,9 @@ def notebook(student, answers=None, outputs=({"image/png": PIXEL},), attachments
     saved = json.loads(notebook_json(cells))
     for cell, entry in zip(cells, saved["cells"], strict=True):
         if (cell.role, cell.question) == ("answer", PLOT):
-            entry["outputs"] = [{"output_type": "display_data", "data": data} for data in outputs]
+            entry["outputs"] = [
+                {"output_type": "display_data", "data": data, "metadata": {}} for data in outputs
+            ]
         if (cell.role, cell.question) == ("answer", WRITTEN) and attachments:
             entry["attachments"] = attachments
     return json.dumps(saved)
