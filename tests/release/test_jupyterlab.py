@@ -10,6 +10,8 @@ import time
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.shipped import shipped
+
 NAME = "cholesky_ridge"
 CHROMIUM = shutil.which("chromium") or shutil.which("google-chrome")
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs Chromium on the PATH")
@@ -78,7 +80,7 @@ def test_a_student_gets_a_hint_mends_the_answer_and_is_graded(lab, tmp_path):
         page.screenshot(path=tmp_path / "top.png")
         run("import otter")
         run("import numpy")
-        answer = "def cholesky_factor(A):\n    return np.linalg.cholesky(A)"
+        answer = shipped(NAME).solution["cholesky_factor"].answer.strip()
         run("def cholesky_factor", answer + ".T")
         expect(run('check("cholesky_factor")')).to_contain_text("upper factor", timeout=PATIENCE)
         page.screenshot(path=tmp_path / "hint.png")
