@@ -19,6 +19,7 @@ from autograder.questions import (
     Mistake,
     Number,
     Plot,
+    Proof,
     Written,
 )
 
@@ -110,6 +111,19 @@ def new_point(rng: Generator, d: int, shared: float = 0) -> list[Any]:
     return [*belief(rng, d, shared), rng.normal(size=d), rng.normal(2, 2), rng.uniform(0.2, 0.6)]
 
 
+def whole_regression(rng: Generator) -> list[Any]:
+    return [rng.integers(-3, 4, size=(5, 3)), rng.integers(1, 9, size=5), 0.7, 3]
+
+
+def whole_belief(rng: Generator) -> Belief:
+    root = rng.integers(-2, 3, size=(4, 3))
+    return rng.integers(2, 6, size=3), root.T @ root + 2 * np.eye(3, dtype=int)
+
+
+def variance_drop(u: Array, x: Array, S: Array, sigma: float) -> float:
+    return float((u.T @ S @ x).item() ** 2 / ((x.T @ S @ x).item() + sigma**2))
+
+
 def symbols(rng: Generator) -> dict[str, Any]:
     n, d = rng.integers(4, 7), rng.integers(2, 4)
     matrices = {"X": rng.normal(size=(n, d)), "y": rng.normal(size=(n, 1))}
@@ -121,6 +135,11 @@ def with_posterior(rng: Generator) -> dict[str, Any]:
     point = symbols(rng)
     m, S = ref.posterior(point["X"], point["y"][:, 0], point["sigma"] ** 2, point["tau"] ** 2)
     return point | {"m": m[:, None], "S": S, "x": rng.normal(size=(len(m), 1))}
+
+
+def with_target(rng: Generator) -> dict[str, Any]:
+    point = with_posterior(rng)
+    return point | {"u": rng.normal(size=point["x"].shape)}
 
 
 PRECISION = "This is the precision, which measures certainty. Its inverse was asked for."
@@ -142,6 +161,7 @@ REGRESSIONS = {
     "more columns than rows": lambda rng: regression(rng, 3, 5),
     "one column": lambda rng: regression(rng, 4, 1),
     "correlated columns": lambda rng: regression(rng, 6, 4, shared=3),
+    "arrays of integers": whole_regression,
 }
 EXAMPLE = {
     "X": np.array([[1.0, -2], [1, 1], [2, 3]]),
@@ -149,7 +169,19 @@ EXAMPLE = {
     "noise_var": 0.8,
     "prior_var": 3.0,
 }
+WHOLE = {"X": np.array([[1, 3], [2, -1]]), "y": np.array([4, 1]), "noise_var": 0.7, "prior_var": 3}
+WHOLE_BELIEF = {"mean": np.array([2, -3]), "cov": np.array([[3, 1], [1, 2]])}
 BELIEF = {"mean": np.array([1.0, -2]), "cov": np.array([[2.0, 0.5], [0.5, 3]])}
+
+AT_THE_INPUT = "This is the mean of the weight. The function value is the weight times the input."
+MEAN_OF_F = (
+    "The function value is the weight times a fixed number, so start from the posterior mean."
+)
+VARIANCE_OF_F = (
+    "Start from the posterior variance. What does multiplying by a constant do to a variance?"
+)
+VARIANCE_OF_Y = "A new observation is the function value plus a term that is independent of it."
+
 
 ASSIGNMENT = Assignment(
     [
@@ -172,6 +204,8 @@ ASSIGNMENT = Assignment(
                     "This is the standard deviation. The question asks for the variance.",
                 ),
             ],
+            method="Add the exponents of the likelihood and the prior, and match the coefficient"
+            " of w squared with that of a normal density.",
         ),
         Number(
             "mu_1d",
@@ -186,10 +220,20 @@ ASSIGNMENT = Assignment(
                     " exponent. That coefficient is not yet the mean: the prior pulls towards 0.",
                 )
             ],
+            method="Add the two exponents. Find the variance from the coefficient of w squared,"
+            " and only then the mean from that of w.",
         ),
         Derivation(
             Number(
-                "mean_at_2", 0.5, lambda: at(2, one_point())[0], follows=lambda mu_1d: 2 * mu_1d
+                "mean_at_2",
+                0.5,
+                lambda: at(2, one_point())[0],
+                follows=lambda mu_1d: 2 * mu_1d,
+                mistakes=[
+                    Mistake("mean of the weight", lambda: one_point()[0], AT_THE_INPUT),
+                    Mistake("no shrinkage", lambda: 4, NO_PRIOR),
+                ],
+                method=MEAN_OF_F,
             ),
             Number(
                 "var_f_at_2",
@@ -201,6 +245,7 @@ ASSIGNMENT = Assignment(
                     Mistake("noise included", lambda: at(2, one_point(), 1)[1], WITH_NOISE),
                     Mistake("input not squared", lambda: 2 * one_point()[1], UNSQUARED_INPUT),
                 ],
+                method=VARIANCE_OF_F,
             ),
             Number(
                 "var_y_at_2",
@@ -216,6 +261,7 @@ ASSIGNMENT = Assignment(
                         "This is the noise alone, as if the weight were known exactly.",
                     ),
                 ],
+                method=VARIANCE_OF_Y,
             ),
         ),
         Number(
@@ -235,6 +281,8 @@ ASSIGNMENT = Assignment(
                     UNSCALED_MEAN,
                 ),
             ],
+            method="The exponent has three terms: one for each point and one for the prior."
+            " Divide each by its own variance before you collect powers of w.",
         ),
         Derivation(
             Number(
@@ -242,6 +290,11 @@ ASSIGNMENT = Assignment(
                 0.5,
                 lambda: at(3, two_points())[0],
                 follows=lambda two_point_posterior: 3 * two_point_posterior[0],
+                mistakes=[
+                    Mistake("mean of the weight", lambda: two_points()[0], AT_THE_INPUT),
+                    Mistake("no prior", lambda: at(3, two_points(prior_var=1e12))[0], NO_PRIOR),
+                ],
+                method=MEAN_OF_F,
             ),
             Number(
                 "var_f_at_3",
@@ -253,6 +306,7 @@ ASSIGNMENT = Assignment(
                     Mistake("noise included", lambda: at(3, two_points(), 0.5)[1], WITH_NOISE),
                     Mistake("input not squared", lambda: 3 * two_points()[1], UNSQUARED_INPUT),
                 ],
+                method=VARIANCE_OF_F,
             ),
             Number(
                 "var_y_at_3",
@@ -269,6 +323,7 @@ ASSIGNMENT = Assignment(
                         "The noise's 0.5 was squared, but it is a variance already.",
                     ),
                 ],
+                method=VARIANCE_OF_Y,
             ),
         ),
         Derivation(
@@ -299,7 +354,10 @@ ASSIGNMENT = Assignment(
                         "This is ridge regression's matrix. Rescaling the exponent keeps its peak"
                         " in place, but changes the width of the density.",
                     ),
+                    Mistake("no prior", lambda X, sigma: X.T @ X / sigma**2, NO_PRIOR),
                 ],
+                method="Expand the squared norm of the residual, add the prior's exponent, and"
+                " keep only the terms of degree two in w.",
             ),
             Formula(
                 "post_mean",
@@ -331,6 +389,8 @@ ASSIGNMENT = Assignment(
                         " the precision has to be undone, not applied again.",
                     ),
                 ],
+                method="Collect the terms of the exponent that are linear in w. They equal the"
+                " precision times the mean.",
             ),
         ),
         Derivation(
@@ -340,6 +400,21 @@ ASSIGNMENT = Assignment(
                 lambda x, m: np.sum(x * m),
                 symbols=with_posterior,
                 follows=lambda post_mean, x: x.T @ post_mean(),
+                mistakes=[
+                    Mistake(
+                        "outer product",
+                        lambda x, m: x @ m.T,
+                        "This is a d by d matrix. A prediction is one number, so move the"
+                        " transpose.",
+                    ),
+                    Mistake(
+                        "covariance in the mean",
+                        lambda x, m, S: x.T @ S @ m,
+                        "The covariance has entered the mean. How sure you are of the weights"
+                        " does not move the centre of the prediction.",
+                    ),
+                ],
+                method="The input is fixed and expectation is linear.",
             ),
             Formula(
                 "pred_var_f",
@@ -358,6 +433,8 @@ ASSIGNMENT = Assignment(
                         " covariance, not the precision.",
                     ),
                 ],
+                method="Write the function value's deviation from its mean, and take the"
+                " expectation of that times its own transpose.",
             ),
             Formula(
                 "pred_var_y",
@@ -369,7 +446,53 @@ ASSIGNMENT = Assignment(
                     Mistake("noise forgotten", lambda x, S: x.T @ S @ x, WITHOUT_NOISE),
                     Mistake("noise sd added", lambda x, S, sigma: x.T @ S @ x + sigma, NOISE_SD),
                 ],
+                method=VARIANCE_OF_Y,
             ),
+        ),
+        Formula(
+            "variance_drop",
+            2,
+            variance_drop,
+            symbols=with_target,
+            method="Find the covariance of the function value at u with the new observation, and"
+            " the variance of that observation. Then condition one normal variable on"
+            " another.",
+            mistakes=[
+                Mistake(
+                    "noise forgotten",
+                    lambda u, x, S: variance_drop(u, x, S, 0),
+                    "This is what an exact measurement at x would do. The observation has noise.",
+                ),
+                Mistake(
+                    "variance left",
+                    lambda u, x, S, sigma: u.T @ S @ u - variance_drop(u, x, S, sigma),
+                    "This is the variance that remains. The question asks how much is taken off.",
+                ),
+            ],
+        ),
+        Proof(
+            "posterior_is_normal",
+            2,
+            steps={"b": "", "f": "", "h": "", "d": "bfh", "g": "d", "a": "g"},
+            false={
+                "c": "With more columns than rows, some nonzero w has Xw = 0. What does the"
+                " likelihood say about that direction?",
+                "e": "Expand the square, and compare its linear term with the one that you need.",
+                "i": "Bayes' rule multiplies densities, not random variables. Nor is a product"
+                " of normal variables normal.",
+            },
+        ),
+        Proof(
+            "predictive_is_normal",
+            1.5,
+            steps={"b": "", "a": "b", "h": "a", "c": "", "f": "ch"},
+            false={
+                "d": "Then the data would be of no use for prediction. What do the old and the"
+                " new responses share?",
+                "e": "Take a standard normal Z, and Z times a random sign. Each is normal, but"
+                " their sum is zero half of the time.",
+                "g": "Once y is known, the weights determine the old noise exactly.",
+            },
         ),
         Derivation(
             Number(
@@ -395,6 +518,8 @@ ASSIGNMENT = Assignment(
                         NOISE_INVERTED,
                     ),
                 ],
+                method="Build the precision from the data's term and the prior's, then invert"
+                " it. Check that their product is the identity.",
             ),
             Number(
                 "my_mean",
@@ -408,6 +533,8 @@ ASSIGNMENT = Assignment(
                         UNSCALED_MEAN,
                     )
                 ],
+                method="The linear term of the exponent is the precision times the mean. Find"
+                " that vector first.",
             ),
             Number(
                 "my_var_y",
@@ -423,6 +550,8 @@ ASSIGNMENT = Assignment(
                         UNCORRELATED,
                     ),
                 ],
+                method="Find the variance of the function value from the whole covariance"
+                " matrix, then allow for the new noise.",
             ),
         ),
         Function(
@@ -430,7 +559,7 @@ ASSIGNMENT = Assignment(
             3,
             ref.posterior,
             form={"mean": "any", "cov": "covariance"},
-            examples=[EXAMPLE],
+            examples=[EXAMPLE, WHOLE],
             cases=REGRESSIONS,
             mistakes=[
                 Mistake(
@@ -464,18 +593,28 @@ ASSIGNMENT = Assignment(
                     " does not. Doubling both should double it.",
                 ),
             ],
+            method="Form the precision and invert it, then use the linear term for the mean."
+            " Test it on one weight and one point, which you can do by hand.",
         ),
         Function(
             "predictive",
             3,
             predictions,
             form={"means": "any", "var_f": "nonnegative", "var_y": "positive"},
-            examples=[BELIEF | {"X_new": np.array([[1.0, 0], [1, 2], [3, -1]]), "noise_var": 0.3}],
+            examples=[
+                BELIEF | {"X_new": np.array([[1.0, 0], [1, 2], [3, -1]]), "noise_var": 0.3},
+                WHOLE_BELIEF | {"X_new": np.array([[1, 2], [3, -1]]), "noise_var": 0.3},
+            ],
             cases={
                 "several new inputs": lambda rng: new_inputs(rng, 6, 3),
                 "one new input": lambda rng: new_inputs(rng, 1, 4),
                 "one weight": lambda rng: new_inputs(rng, 4, 1),
                 "as many inputs as weights": lambda rng: new_inputs(rng, 3, 3),
+                "arrays of integers": lambda rng: [
+                    *whole_belief(rng),
+                    rng.integers(1, 5, size=(4, 3)),
+                    1.7,
+                ],
             },
             mistakes=[
                 Mistake(
@@ -505,6 +644,8 @@ ASSIGNMENT = Assignment(
                     UNCORRELATED,
                 ),
             ],
+            method="Work out one row of `X_new` at a time, in a loop, before you try to do them"
+            " all at once.",
         ),
         Derivation(
             Function(
@@ -512,12 +653,21 @@ ASSIGNMENT = Assignment(
                 2,
                 ref.update,
                 form={"mean": "any", "cov": "covariance"},
-                examples=[BELIEF | {"x": np.array([1.0, 2]), "y": 4.0, "noise_var": 0.3}],
+                examples=[
+                    BELIEF | {"x": np.array([1.0, 2]), "y": 4.0, "noise_var": 0.3},
+                    WHOLE_BELIEF | {"x": np.array([1, 2]), "y": 5, "noise_var": 0.3},
+                ],
                 cases={
                     "one weight": lambda rng: new_point(rng, 1),
                     "two weights": lambda rng: new_point(rng, 2),
                     "five weights": lambda rng: new_point(rng, 5),
                     "strongly correlated weights": lambda rng: new_point(rng, 3, shared=3),
+                    "arrays of integers": lambda rng: [
+                        *whole_belief(rng),
+                        rng.integers(1, 5, size=3),
+                        3,
+                        0.7,
+                    ],
                 },
                 mistakes=[
                     Mistake(
@@ -541,13 +691,15 @@ ASSIGNMENT = Assignment(
                         "The argument `noise_var` is not used: the noise variance is always 1.",
                     ),
                 ],
+                method="Write the exponent of the present belief plus that of the one"
+                " observation, and match the terms of each degree.",
             ),
             Function(
                 "point_by_point",
                 1,
                 stream,
                 form={"means": "any", "cov": "covariance"},
-                examples=[EXAMPLE],
+                examples=[EXAMPLE, WHOLE],
                 cases=REGRESSIONS,
                 follows=lambda update, X, y, noise_var, prior_var: stream(
                     X, y, noise_var, prior_var, update
@@ -576,7 +728,15 @@ ASSIGNMENT = Assignment(
                         "Each mean is recorded before its point has been seen. The first row"
                         " should already reflect the first observation.",
                     ),
+                    Mistake(
+                        "integer array",
+                        lambda X, y, s, t: ((fit := stream(X, y, s, t))[0].astype(X.dtype), fit[1]),
+                        "With an integer design, the means lose their fractions. An array made"
+                        " by `zeros_like` has the type of the original: ask for floats.",
+                    ),
                 ],
+                method="Start from the prior, pass each result of `update` into the next call,"
+                " and record the mean after every call.",
             ),
         ),
         Choice(
@@ -584,10 +744,10 @@ ASSIGNMENT = Assignment(
             1,
             right="bd",
             wrong={
-                "a": "Look for the responses in your posterior precision. A surprise could widen"
+                "a": "Look for the responses in the posterior precision. A surprise could widen"
                 " the posterior only if a variance were being learnt as well.",
-                "c": "The posterior is the prior times a product of likelihoods. Does the order of"
-                " a product matter?",
+                "c": "The posterior is the prior times a product of likelihoods. Does the order"
+                " of a product matter?",
                 "e": "Data can pin down the weights. Can they foretell the next point's noise?",
             },
         ),

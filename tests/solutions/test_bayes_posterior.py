@@ -1,7 +1,6 @@
 import numpy as np
 import pytest
 
-from autograder.questions.question import Sitting
 from autograder.selfcheck.namespace import Namespace
 from tests.shipped import shipped
 
@@ -36,7 +35,7 @@ def test_the_graded_values_are_the_exact_ones(name, value):
     ],
 )
 def test_confusing_the_function_value_with_a_new_observation_is_named(name, answer, mistake):
-    verdict = STEPS[name].judge(Sitting(Namespace({name: answer})))
+    verdict = STEPS[name].judge(Namespace({name: answer}))
     assert (verdict.score, verdict.mistakes) == (0, (f"{name}: {mistake}",))
 
 
@@ -46,3 +45,10 @@ def test_updating_point_by_point_ends_at_the_batch_posterior():
         batch = STEPS["posterior"].reference(**trial.inputs)
         np.testing.assert_allclose(means[-1], batch.mean)
         np.testing.assert_allclose(cov, batch.cov)
+
+
+def test_the_drop_in_variance_is_that_between_the_two_precisions():
+    S, u, x = np.array([[2, 0.5], [0.5, 3]]), np.array([[1], [4]]), np.array([[2], [-1]])
+    after = np.linalg.inv(np.linalg.inv(S) + x @ x.T / 1.5**2)
+    drop = STEPS["variance_drop"].reference(u, x, S, 1.5)
+    np.testing.assert_allclose(drop, u.T @ (S - after) @ u)
