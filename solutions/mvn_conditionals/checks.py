@@ -12,12 +12,14 @@ import linmod_ref as ref
 from autograder.questions import (
     Array,
     Assignment,
+    Choice,
     Derivation,
     Formula,
     Function,
     Mistake,
     Number,
     Plot,
+    Proof,
     Tolerance,
     Written,
 )
@@ -30,6 +32,8 @@ THREE = np.array([5.0, 3, 7]), np.array([[4.0, -1, 0], [-1, 4, 2], [0, 2, 9]])
 OBSERVED = (*THREE, [1, 2], np.array([1.0, 10]))
 WEIGHTS = np.array([4.0, -3, 5])
 EXAMPLE = {"mu": np.array([1.0, -2, 4]), "Sigma": np.array([[5.0, 2, 1], [2, 3, -1], [1, -1, 6]])}
+
+WHOLE = {name: value.astype(int) for name, value in EXAMPLE.items()}
 
 # A normal table takes z to two decimals, which moves a probability by up to 0.002.
 ANY_TABLE = Tolerance(absolute=0.0021)
@@ -133,6 +137,11 @@ def gaussian(rng: Generator, d: int, shared: float = 1) -> tuple[Array, Array]:
     return rng.normal(2, 3, size=d), root.T @ root / 3 + 0.3 * np.eye(d)
 
 
+def whole(rng: Generator, d: int) -> tuple[Array, Array]:
+    root = rng.integers(-2, 3, size=(d + 1, d))
+    return rng.integers(2, 6, size=d), root.T @ root + 1 + 2 * np.eye(d, dtype=int)
+
+
 def at_a_point(rng: Generator, d: int, shared: float = 1) -> tuple[Array, Array, Array]:
     mu, Sigma = gaussian(rng, d, shared)
     return mu + ref.cholesky(Sigma) @ rng.uniform(-1.2, 1.2, size=d), mu, Sigma
@@ -160,6 +169,10 @@ def blocks(rng: Generator) -> dict[str, object]:
     return {"S_aa": S[:p, :p], "S_ab": S[:p, p:], "S_bb": S[p:, p:], "p": p, "q": q}
 
 
+def precision_blocks(rng: Generator) -> dict[str, object]:
+    return {name.replace("S", "P"): value for name, value in blocks(rng).items()}
+
+
 SCALE = (
     "This is what SciPy gives when the variance is passed as `scale`. It expects the standard"
     " deviation, which is also what a z-score divides by."
@@ -179,6 +192,14 @@ ONCE = "Each covariance was counted once. Expand the square to see how often it 
 NO_RATIO = "A deviation in X has to be converted from the units of X into those of Y."
 INVERTED = "The two standard deviations have changed places. Check the units of each term."
 ONE_MINUS_RHO = "Check how the correlation enters: its sign cannot affect how much you learn."
+TAIL = (
+    "Find the mean and the variance of the one normal variable in question. Then standardise the"
+    " threshold, and sketch the tail."
+)
+BLOCKS = (
+    "Write out the blocks for the observed and the unobserved coordinates. Find the matrix B"
+    " first: the mean and the covariance both use it."
+)
 LAW: Any = {"mean": "any", "variance": "positive"}
 MEAN_AND_COV: Any = {"mean": "any", "cov": "covariance"}
 
@@ -207,6 +228,7 @@ def tail(
         lambda: above(threshold, right()),
         form="probability",
         mistakes=[*slips, *mistakes],
+        method=TAIL,
         **options,
     )
 
@@ -235,6 +257,8 @@ ASSIGNMENT = Assignment(
                         " integrate to 1.",
                     ),
                 ],
+                method="After completing the square, give the factor in `y` the constant that"
+                " makes it integrate to 1. Whatever is left is the marginal.",
             ),
             Formula(
                 "cond_mean",
@@ -262,6 +286,8 @@ ASSIGNMENT = Assignment(
                         "This is the mean of `v`. Convert it back to the units of Y.",
                     ),
                 ],
+                method="Find the value of `v` at which the completed square vanishes, and"
+                " convert it to the units of Y.",
             ),
             Formula(
                 "cond_var",
@@ -285,6 +311,8 @@ ASSIGNMENT = Assignment(
                         "This is the variance of `v`. Convert it back to the units of Y.",
                     ),
                 ],
+                method="Write the completed square in `y` itself, and compare its denominator"
+                " with that of a normal density.",
             ),
         ),
         Derivation(
@@ -301,6 +329,8 @@ ASSIGNMENT = Assignment(
                     Mistake("units not converted", lambda: (60 + 0.6 * 10, 144), NO_RATIO),
                     Mistake("ratio inverted", lambda: (60 + 0.6 * 10 / 15 * 10, 144), INVERTED),
                 ],
+                method="Put the first score into standard units, find the conditional law in"
+                " standard units, and convert back.",
             ),
             tail(
                 "p_exam2_over_75",
@@ -393,12 +423,16 @@ ASSIGNMENT = Assignment(
             "density",
             2,
             ref.density,
-            examples=[{"x": np.array([2.0, -1, 3]), **EXAMPLE}],
+            examples=[
+                {"x": np.array([2.0, -1, 3]), **EXAMPLE},
+                {"x": np.array([3, 0, 2]), **WHOLE},
+            ],
             cases={
                 "one variable": lambda rng: at_a_point(rng, 1),
                 "two variables": lambda rng: at_a_point(rng, 2),
                 "four variables": lambda rng: at_a_point(rng, 4),
                 "three strongly correlated variables": lambda rng: at_a_point(rng, 3, shared=4),
+                "arrays of integers": lambda rng: (rng.integers(2, 6, size=3), *whole(rng, 3)),
             },
             mistakes=[
                 Mistake(
@@ -418,7 +452,16 @@ ASSIGNMENT = Assignment(
                     "The exponent uses `Sigma` itself, so a larger variance gives a narrower bell.",
                 ),
                 Mistake("logarithm", ref.log_density, "This is the logarithm of the density."),
+                Mistake(
+                    "no Jacobian",
+                    lambda x, mu, S: ref.density(x, mu, S) * np.sqrt(det(S)),
+                    "This is the density of Z at the matching point. A change of variables also"
+                    " rescales volume.",
+                ),
             ],
+            barred=["multivariate_normal"],
+            method="Find the z that maps to `x`, multiply the standard normal densities of its"
+            " entries, and allow for the change of volume.",
         ),
         Derivation(
             Function(
@@ -429,12 +472,17 @@ ASSIGNMENT = Assignment(
                 examples=[
                     {**EXAMPLE, "A": np.array([[1.0, 2, 0], [0, -1, 3]]), "b": np.array([2.0, 5])},
                     {**EXAMPLE, "A": np.tri(3), "b": np.array([1.0, 0, -2])},
+                    {**WHOLE, "A": np.tri(3) / 4, "b": np.array([0.5, 0, -2])},
                 ],
                 cases={
                     "one output": lambda rng: mapped(rng, 1, 3),
                     "one input": lambda rng: mapped(rng, 2, 1),
                     "a square matrix": lambda rng: mapped(rng, 3, 3),
                     "fewer outputs than inputs": lambda rng: mapped(rng, 2, 5),
+                    "an integer mean and covariance": lambda rng: (
+                        *whole(rng, 3),
+                        *mapped(rng, 3, 3)[2:],
+                    ),
                 },
                 mistakes=[
                     Mistake(
@@ -453,6 +501,8 @@ ASSIGNMENT = Assignment(
                         "Adding a constant moves a distribution without changing its spread.",
                     ),
                 ],
+                method="Take the expectation of AX + b. Subtract it, and multiply the deviation"
+                " by its own transpose.",
             ),
             Function(
                 "marginal",
@@ -482,6 +532,8 @@ ASSIGNMENT = Assignment(
                         " Look up `np.ix_`.",
                     ),
                 ],
+                method="Write the matrix of zeros and ones that picks out `keep`, and see which"
+                " entries its products select.",
             ),
         ),
         Function(
@@ -489,12 +541,14 @@ ASSIGNMENT = Assignment(
             2,
             ref.whitening,
             judged_by=whitened,
-            examples=[{"Sigma": EXAMPLE["Sigma"]}],
+            examples=[{"Sigma": EXAMPLE["Sigma"]}, {"Sigma": WHOLE["Sigma"]}],
             cases={
-                "one or two variables": lambda rng: gaussian(rng, int(rng.integers(1, 3)))[1:],
+                "one variable": lambda rng: gaussian(rng, 1)[1:],
+                "two variables": lambda rng: gaussian(rng, 2)[1:],
                 "three variables": lambda rng: gaussian(rng, 3)[1:],
                 "six variables": lambda rng: gaussian(rng, 6)[1:],
                 "strongly correlated variables": lambda rng: gaussian(rng, 4, shared=4)[1:],
+                "a matrix of integers": lambda rng: whole(rng, 3)[1:],
             },
             mistakes=[
                 Mistake(
@@ -525,6 +579,8 @@ ASSIGNMENT = Assignment(
                     "The variances become 1, but the correlations are still there.",
                 ),
             ],
+            method="Write the covariance of `W @ X` in terms of W, put a factorisation of"
+            " `Sigma` into it, and see what W must cancel.",
         ),
         Derivation(
             tail("p_x1_over_8", 0.5, 8, lambda: ref.marginal(*THREE, [0])),
@@ -544,6 +600,8 @@ ASSIGNMENT = Assignment(
                         " the covariance terms.",
                     ),
                 ],
+                method="Put the weights in a vector. The variance has a term for every entry of"
+                " the covariance matrix, not only the diagonal.",
             ),
             # Falling below 63 is the negated sum exceeding -63.
             tail(
@@ -573,6 +631,8 @@ ASSIGNMENT = Assignment(
                         " expand Cov(R, X_b)?",
                     ),
                 ],
+                method="Covariance is linear in each argument. Expand Cov(R, X_b) in blocks, set"
+                " it to zero, and mind the order of the factors.",
             ),
             Formula(
                 "residual_cov",
@@ -585,6 +645,54 @@ ASSIGNMENT = Assignment(
                         "variance increased",
                         lambda S_aa, S_ab, S_bb: 2 * S_aa - right_cov(S_aa, S_ab, S_bb),
                         f"{INCREASED} The two terms of R are not independent of each other.",
+                    )
+                ],
+                method="Expand Cov(R, X_a - B X_b) in its second argument. One of the two terms"
+                " is zero by the choice of B.",
+            ),
+        ),
+        Proof(
+            "conditional_is_normal",
+            2,
+            steps={"e": "", "a": "e", "c": "a", "f": "", "b": "cf"},
+            false={
+                "d": "Take a standard normal Z, and Z times a random sign. Each is normal and"
+                " they are uncorrelated, but they have the same size.",
+                "g": "R is part of X_a. If B were zero, the two would be equal.",
+                "h": "That is the covariance before anything is observed. Is the second term"
+                " still random once X_b is known?",
+            },
+        ),
+        Derivation(
+            Formula(
+                "precision_cov",
+                1,
+                lambda P_aa: inv(P_aa),
+                symbols=precision_blocks,
+                method="Keep the terms of the exponent that have degree two in the unobserved"
+                " coordinates, and compare them with a normal density.",
+                mistakes=[
+                    Mistake(
+                        "precision",
+                        lambda P_aa: P_aa,
+                        "This is the conditional precision. The covariance was asked for.",
+                    )
+                ],
+            ),
+            Formula(
+                "precision_gain",
+                1,
+                lambda P_aa, P_ab: -solve(P_aa, P_ab),
+                symbols=precision_blocks,
+                follows=lambda precision_cov, P_ab: -precision_cov() @ P_ab,
+                method="The conditional mean is where the exponent peaks. Set its gradient in"
+                " the unobserved coordinates to zero.",
+                mistakes=[
+                    Mistake(
+                        "sign",
+                        lambda P_aa, P_ab: solve(P_aa, P_ab),
+                        "Check the sign. In two dimensions, a positive correlation gives the"
+                        " precision a negative entry off its diagonal.",
                     )
                 ],
             ),
@@ -608,6 +716,7 @@ ASSIGNMENT = Assignment(
                         " known: it explains part of X2.",
                     ),
                 ],
+                method=BLOCKS,
             ),
             tail(
                 "p_x1_over_8_given",
@@ -618,6 +727,12 @@ ASSIGNMENT = Assignment(
                 tolerance=TABLE,
                 follows=lambda x1_given: above(8, x1_given),
             ),
+        ),
+        Choice(
+            "what_independence",
+            1,
+            right="abce",
+            wrong={"d": "Look for the observed values in the covariance of the residual R."},
         ),
         Derivation(
             Number(
@@ -637,6 +752,7 @@ ASSIGNMENT = Assignment(
                         "one at a time", lambda my: law(one_at_a_time(*mine(my))), ONE_AT_A_TIME
                     ),
                 ],
+                method=BLOCKS,
             ),
             Number(
                 "my_p",
@@ -659,6 +775,7 @@ ASSIGNMENT = Assignment(
                         OTHER_TAIL,
                     ),
                 ],
+                method=TAIL,
             ),
         ),
         Function(
@@ -669,12 +786,18 @@ ASSIGNMENT = Assignment(
             examples=[
                 {**EXAMPLE, "given": [1], "values": np.array([1.0])},
                 {**EXAMPLE, "given": [2, 0], "values": np.array([7.0, -1])},
+                {**WHOLE, "given": [0], "values": np.array([4])},
             ],
             cases={
                 "one coordinate observed": lambda rng: observed(rng, int(rng.integers(2, 5)), [1]),
                 "several observed, in order": lambda rng: observed(rng, 5, [0, 3]),
                 "several observed, out of order": lambda rng: observed(rng, 10, [9, 1, 4, 2, 0, 5]),
                 "all but one observed, out of order": lambda rng: observed(rng, 4, [3, 0, 2]),
+                "arrays of integers": lambda rng: (
+                    *whole(rng, 4),
+                    [1, 2],
+                    rng.integers(7, 12, size=2),
+                ),
             },
             follows=lambda gain, residual_cov, mu, Sigma, given, values: by_blocks(
                 gain, residual_cov, mu, Sigma, given, values
@@ -690,7 +813,17 @@ ASSIGNMENT = Assignment(
                     "`given` was sorted, or turned into a mask, while `values` kept its order. Each"
                     " value must stay with its own coordinate.",
                 ),
+                Mistake(
+                    "integer array",
+                    lambda mu, S, given, values: (
+                        (right := ref.conditional(mu, S, given, values)).mean.astype(mu.dtype),
+                        right.cov.astype(S.dtype),
+                    ),
+                    "With integer input, fractions are cut off. An array made by `zeros_like` or"
+                    " `copy` has the type of the original: ask for floats.",
+                ),
             ],
+            method=BLOCKS,
         ),
         Plot("two_lines", 2),
         Written("reading_the_lines", 3),

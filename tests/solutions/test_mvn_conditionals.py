@@ -2,11 +2,8 @@ import numpy as np
 import pytest
 from scipy.stats import norm
 
-from autograder.course.homework import load_homework
-from autograder.course.settings import load_course
 from autograder.course.solved import solved_cells
 from autograder.grading import Job, grade_all
-from autograder.questions.question import Sitting
 from autograder.selfcheck.namespace import Namespace
 from tests.shipped import shipped
 
@@ -14,7 +11,7 @@ STEPS = shipped("mvn_conditionals").assignment.steps
 
 
 def judged(name, answer):
-    return STEPS[name].judge(Sitting(Namespace({name: answer})))
+    return STEPS[name].judge(Namespace({name: answer}))
 
 
 @pytest.mark.parametrize(
@@ -50,8 +47,8 @@ def test_the_variance_as_scale_is_named_in_the_exam_problem():
     assert verdict.mistakes == ("p_exam2_over_75: variance as scale",)
 
 
-def test_a_wrong_rule_costs_nothing_more_in_the_personal_problem(tmp_path):
-    homework = load_homework("mvn_conditionals", load_course(tmp_path))
+def test_a_wrong_rule_costs_nothing_more_in_the_personal_problem():
+    homework = shipped("mvn_conditionals")
     answers = {
         "residual_cov": "gain = S_ab * S_bb.inv()\nresidual_cov = S_aa + gain * S_ab.T",
         "my_p": (
@@ -66,3 +63,10 @@ def test_a_wrong_rule_costs_nothing_more_in_the_personal_problem(tmp_path):
     )
     statuses = {question.name: question.status for question in result.questions}
     assert (statuses["residual_cov"], statuses["my_p"]) == ("partial", "correct")
+
+
+def test_the_rule_from_the_precision_gives_the_law_worked_by_hand():
+    P = np.linalg.inv([[4, -1, 0], [-1, 4, 2], [0, 2, 9]])
+    np.testing.assert_allclose(STEPS["precision_cov"].reference(P[:1, :1]), [[119 / 32]])
+    gain = STEPS["precision_gain"].reference(P[:1, :1], P[:1, 1:])
+    np.testing.assert_allclose(gain, [[-9 / 32, 2 / 32]])
