@@ -13,12 +13,14 @@ from autograder.questions import (
     LOG,
     Array,
     Assignment,
+    Choice,
     Derivation,
     Formula,
     Function,
     Mistake,
     Number,
     Plot,
+    Proof,
     Written,
 )
 
@@ -32,6 +34,12 @@ EXAMPLE = {
     "y": np.array([4.0, -1, 2]),
     "w": np.array([0.5, 1.5]),
     "sigma": 1.5,
+}
+WHOLE = {
+    "X": np.array([[1, 2], [0, 1], [3, -1]]),
+    "y": np.array([4, -1, 2]),
+    "w": np.array([1, 2]),
+    "sigma": 2,
 }
 STEP = 1e-4
 """For differentiating a student's own formula: far inside the tolerance, far above rounding."""
@@ -67,6 +75,13 @@ def differences(f: Lent, at: Array, h: float, back: float = 1) -> Array:
 def chords(f: Lent, X: Array, y: Array, w: Array, sigma: float, h: float, back: float = 1) -> Array:
     slopes = differences(lambda t: f(X, y, t[:-1], t[-1]), np.append(w, sigma), h, back)
     return slopes.ravel()
+
+
+def stepped_in_place(X: Array, y: Array, w: Array, sigma: float, h: float) -> Array:
+    kind = np.append(w, sigma).dtype
+    return chords(
+        lambda X, y, w, s: loglik(X, y, w.astype(kind), s.astype(kind)), X, y, w, sigma, h
+    )
 
 
 def own_equations(gradient: Lent, w: Array) -> tuple[Array, Array]:
@@ -115,6 +130,17 @@ def symbols(rng: Generator) -> dict[str, object]:
     return {**matrices, "sigma": rng.uniform(1.3, 1.8), "n": n, "d": d}
 
 
+def with_divisor(rng: Generator) -> dict[str, object]:
+    sizes = {"n": int(rng.integers(10, 40)), "d": int(rng.integers(3, 7))}
+    return {**sizes, "c": rng.uniform(5, 9), "sigma": rng.uniform(1.3, 1.8)}
+
+
+def own_divisor(variance_mse: Lent) -> float:
+    """The c at the vertex of a parabola in 1 / c."""
+    a, b, _ = np.polyfit([1, 2, 3], [variance_mse(c=1 / u) for u in (1, 2, 3)], 2)
+    return float(-2 * a / b)
+
+
 def problems(step: bool) -> dict[str, Callable[[Generator], list[Any]]]:
     def draw(rng: Generator, n: int, d: int, sigma: float) -> list[Any]:
         problem = [rng.normal(size=(n, d)), rng.normal(1, 2, size=n), rng.normal(size=d)]
@@ -125,6 +151,18 @@ def problems(step: bool) -> dict[str, Callable[[Generator], list[Any]]]:
         "several columns": lambda rng: draw(rng, 9, 4, 1.5),
         "little noise": lambda rng: draw(rng, 5, 2, 0.5),
         "many rows": lambda rng: draw(rng, 40, 3, 3),
+        "a likelihood too small for floating point": lambda rng: [
+            rng.normal(size=(6, 2)),
+            rng.normal(80, 5, size=6),
+            *draw(rng, 6, 2, 1.5)[2:],
+        ],
+        "arguments of integer type": lambda rng: [
+            rng.integers(-3, 4, size=(6, 2)),
+            rng.integers(1, 9, size=6),
+            rng.integers(1, 4, size=2),
+            3,
+            *[0.25] * step,
+        ],
     }
 
 
@@ -137,6 +175,11 @@ SIGN = (
 )
 NO_NOISE = "The noise level is missing. It cancels only once the gradient is set to zero."
 UNBIASED = "This is the unbiased estimate. The likelihood peaks at a different divisor."
+SAMPLE_VARIANCE = (
+    "This has the divisor of a sample variance. Solve for the peak of the likelihood, and take"
+    " the divisor that comes out."
+)
+SLOPE_FIRST = "The weights follow the columns of the design: the intercept comes first."
 ROOT = "This estimates the standard deviation. The question asks for the variance."
 NO_DIVISOR = "This is the whole sum of squares, which would grow with the number of observations."
 NOT_INVERTED = "With this covariance, more data would make the estimate less certain."
@@ -178,6 +221,20 @@ def on_candidates(recipe: Lent) -> Lent:
     return lambda: [recipe(X, Y, w, 2.0) for w in CANDIDATES]
 
 
+SUM_OF_LOGS = (
+    "Take the logarithm of one observation's normal density, constant included, and add over the"
+    " observations."
+)
+BY_HAND = (
+    "Form the two normal equations and solve them. The residuals should be orthogonal to both"
+    " columns."
+)
+NOISE_BY_HAND = (
+    "List the residuals of your fitted line, and put their sum of squares into the formula for"
+    " the MLE."
+)
+
+
 ASSIGNMENT = Assignment(
     [
         Number(
@@ -186,8 +243,16 @@ ASSIGNMENT = Assignment(
             on_candidates(loglik),
             tolerance=LOG,
             mistakes=[Mistake(name, on_candidates(f), hint) for name, f, hint in LOGLIK_SLIPS],
+            method=SUM_OF_LOGS,
         ),
-        Formula("log_likelihood", 2, loglik, symbols=symbols, mistakes=LOGLIK_MISTAKES),
+        Formula(
+            "log_likelihood",
+            2,
+            loglik,
+            symbols=symbols,
+            mistakes=LOGLIK_MISTAKES,
+            method=SUM_OF_LOGS,
+        ),
         Formula(
             "gradient",
             2,
@@ -209,6 +274,8 @@ ASSIGNMENT = Assignment(
                     " for a sum with a term free of `w`. Differentiate the `sqnorm` term alone.",
                 ),
             ],
+            method="Expand the squared norm into three terms, apply one of the two rules to each"
+            " term that holds `w`, and restore the factor in front.",
         ),
         Derivation(
             Formula(
@@ -231,6 +298,8 @@ ASSIGNMENT = Assignment(
                         " perfect fit, and usually have no solution.",
                     ),
                 ],
+                method="Put the term with `w` on the left and the term with `y` on the right."
+                " Only scalars can be cancelled.",
             ),
             Formula(
                 "w_mle",
@@ -250,6 +319,7 @@ ASSIGNMENT = Assignment(
                         "`sigma` was cancelled on one side only. It cannot affect the best line.",
                     ),
                 ],
+                method="Multiply both sides, on the left, by the inverse of the square matrix A.",
             ),
         ),
         Formula(
@@ -262,6 +332,8 @@ ASSIGNMENT = Assignment(
                 Mistake("sign", lambda X, sigma: X.T @ X / sigma**2, SIGN),
                 Mistake("noise dropped", lambda X: -X.T @ X, NO_NOISE),
             ],
+            method="The gradient is a constant plus a matrix times `w`. Read off that matrix,"
+            " with its sign and its scalar factor.",
         ),
         Written("why_maximum", 2),
         Derivation(
@@ -287,6 +359,8 @@ ASSIGNMENT = Assignment(
                         " derivative of a negative power.",
                     ),
                 ],
+                method="`sigma` appears twice: in the logarithm and under the squared norm."
+                " Differentiate each term, holding the norm fixed.",
             ),
             Formula(
                 "sigma2_mle",
@@ -307,7 +381,14 @@ ASSIGNMENT = Assignment(
                         lambda X, y, w, n: rss(X, y, w) / n,
                         "This still holds the symbol `w`, which is unknown. Put its estimate in.",
                     ),
+                    Mistake(
+                        "divided by n - 1",
+                        lambda X, y, n: least_rss(X, y) / (n - 1),
+                        SAMPLE_VARIANCE,
+                    ),
                 ],
+                method="Set the derivative in `sigma` to zero, solve for the square of `sigma`,"
+                " and put the estimate in the place of `w`.",
             ),
         ),
         Derivation(
@@ -329,6 +410,8 @@ ASSIGNMENT = Assignment(
                         "This is the estimate's average. In one data set the noise is not zero.",
                     ),
                 ],
+                method="Replace `y` by the model, multiply out, and look for a matrix next to"
+                " its own inverse.",
             ),
             Formula(
                 "w_covariance",
@@ -354,22 +437,65 @@ ASSIGNMENT = Assignment(
                         "The sample size was counted twice. It is already in `X`, as its rows.",
                     ),
                 ],
+                method="Find the matrix that multiplies the noise in the estimate, and put it on"
+                " both sides of the noise's covariance.",
             ),
         ),
         Written("why_unbiased", 2),
+        Proof(
+            "expected_rss",
+            2,
+            steps={"f": "", "i": "", "h": "fi", "a": "", "g": "", "b": "agh"},
+            false={
+                "c": "That is true of its eigenvalues. Work out the diagonal when X is one"
+                " column of ones.",
+                "d": "Try n = 1: the mean of a square is not the square of the mean.",
+                "e": "Unbiased means right on average. In any one data set the estimate differs"
+                " from the truth.",
+            },
+        ),
+        Derivation(
+            Formula(
+                "variance_mse",
+                1.5,
+                lambda c, n, d, sigma: sigma**4 * (2 * (n - d) + (n - d - c) ** 2) / c**2,
+                symbols=with_divisor,
+                method="A mean squared error is a variance plus a squared bias. Find each from"
+                " the moments of the chi-square.",
+                mistakes=[
+                    Mistake(
+                        "variance only",
+                        lambda c, n, d, sigma: 2 * (n - d) * sigma**4 / c**2,
+                        "This is the variance alone. For most divisors the estimator is biased"
+                        " too.",
+                    )
+                ],
+            ),
+            Formula(
+                "best_divisor",
+                1,
+                lambda n, d: n - d + 2,
+                symbols=with_divisor,
+                follows=lambda variance_mse: own_divisor(variance_mse),
+                method="The mean squared error is a quadratic in the reciprocal of the divisor."
+                " Minimise over that.",
+                mistakes=[
+                    Mistake(
+                        "unbiased divisor",
+                        lambda n, d: n - d,
+                        "This removes the bias. Accepting a little bias can save more in variance.",
+                    )
+                ],
+            ),
+        ),
         Derivation(
             Number(
                 "w_hand",
                 1,
                 lambda: ref.mle(X, Y).coef,
                 follows=lambda w_mle: w_mle(**point(X, Y)).ravel(),
-                mistakes=[
-                    Mistake(
-                        "slope first",
-                        lambda: ref.mle(X, Y).coef[::-1],
-                        "The weights follow the columns of the design: the intercept comes first.",
-                    )
-                ],
+                mistakes=[Mistake("slope first", lambda: ref.mle(X, Y).coef[::-1], SLOPE_FIRST)],
+                method=BY_HAND,
             ),
             Number(
                 "sigma2_hand",
@@ -383,7 +509,9 @@ ASSIGNMENT = Assignment(
                     Mistake("unbiased divisor", lambda: ref.ols(X, Y).noise_var, UNBIASED),
                     Mistake("standard deviation", lambda: ref.mle(X, Y).noise_var ** 0.5, ROOT),
                     Mistake("no divisor", lambda: least_rss(X, Y), NO_DIVISOR),
+                    Mistake("divided by n - 1", lambda: least_rss(X, Y) / 4, SAMPLE_VARIANCE),
                 ],
+                method=NOISE_BY_HAND,
             ),
             Number(
                 "max_log_likelihood",
@@ -397,7 +525,7 @@ ASSIGNMENT = Assignment(
                     Mistake(
                         "old noise level",
                         lambda: loglik(X, Y, ref.mle(X, Y).coef, 2),
-                        "This keeps the `sigma` of Question 1. Use the estimated variance.",
+                        "This takes `sigma` to be 2. Use the estimated variance.",
                     ),
                     Mistake(
                         "variance as scale",
@@ -405,6 +533,7 @@ ASSIGNMENT = Assignment(
                         "The estimated variance was used as a standard deviation.",
                     ),
                 ],
+                method=SUM_OF_LOGS,
             ),
         ),
         Derivation(
@@ -413,6 +542,10 @@ ASSIGNMENT = Assignment(
                 1,
                 lambda my: ref.mle(my.X, my.y).coef,
                 follows=lambda my, w_mle: w_mle(**point(my.X, my.y)).ravel(),
+                mistakes=[
+                    Mistake("slope first", lambda my: ref.mle(my.X, my.y).coef[::-1], SLOPE_FIRST)
+                ],
+                method=BY_HAND,
             ),
             Number(
                 "my_sigma2",
@@ -425,7 +558,11 @@ ASSIGNMENT = Assignment(
                 mistakes=[
                     Mistake("unbiased divisor", lambda my: ref.ols(my.X, my.y).noise_var, UNBIASED),
                     Mistake("no divisor", lambda my: least_rss(my.X, my.y), NO_DIVISOR),
+                    Mistake(
+                        "divided by n - 1", lambda my: least_rss(my.X, my.y) / 3, SAMPLE_VARIANCE
+                    ),
                 ],
+                method=NOISE_BY_HAND,
             ),
             Number(
                 "my_covariance",
@@ -445,6 +582,8 @@ ASSIGNMENT = Assignment(
                         "This uses the estimated variance. Here the true noise level is known.",
                     ),
                 ],
+                method="The covariance needs only the design and the true variance. Invert the 2"
+                " by 2 matrix of the normal equations.",
             ),
         ),
         Derivation(
@@ -452,18 +591,27 @@ ASSIGNMENT = Assignment(
                 "loglik",
                 1,
                 loglik,
-                examples=[EXAMPLE],
+                examples=[EXAMPLE, EXAMPLE | {"y": np.array([70.0, -90, 20])}, WHOLE],
                 cases=problems(step=False),
                 follows=lambda log_likelihood, X, y, w, sigma: log_likelihood(
                     **point(X, y, w, sigma)
                 ),
-                mistakes=LOGLIK_MISTAKES,
+                mistakes=[
+                    *LOGLIK_MISTAKES,
+                    Mistake(
+                        "product underflows",
+                        lambda *problem: np.log(np.exp(loglik(*problem))),
+                        "For a poor fit the product of the densities rounds to zero. Add their"
+                        " logarithms instead.",
+                    ),
+                ],
+                method=SUM_OF_LOGS,
             ),
             Function(
                 "score",
                 1,
                 lambda *problem: np.append(in_w(*problem), in_sigma(*problem)),
-                examples=[EXAMPLE],
+                examples=[EXAMPLE, WHOLE],
                 cases=problems(step=False),
                 follows=lambda gradient, sigma_derivative, X, y, w, sigma: np.append(
                     gradient(**point(X, y, w, sigma)), sigma_derivative(**point(X, y, w, sigma))
@@ -482,12 +630,14 @@ ASSIGNMENT = Assignment(
                         f"Look at the last entry. {IN_VARIANCE}",
                     ),
                 ],
+                method="Compare each entry with a central difference of the log-likelihood, with"
+                " a small step, to see which derivative is off.",
             ),
             Function(
                 "numeric_score",
                 2,
                 lambda *problem: chords(loglik, *problem),
-                examples=[{**EXAMPLE, "h": 0.1}],
+                examples=[{**EXAMPLE, "h": 0.1}, {**WHOLE, "h": 0.25}],
                 cases=problems(step=True),
                 follows=lambda loglik, X, y, w, sigma, h: chords(loglik, X, y, w, sigma, h),
                 mistakes=[
@@ -507,8 +657,27 @@ ASSIGNMENT = Assignment(
                         "These are the exact derivatives. Take differences with the `h` passed in,"
                         " even when it is large.",
                     ),
+                    Mistake(
+                        "integer array",
+                        stepped_in_place,
+                        "With integer arguments the step is cut off when it is stored. Convert"
+                        " the parameters to floats first.",
+                    ),
                 ],
+                method="Move one parameter at a time, up and down from a fresh copy of the"
+                " original, and divide the rise by the run.",
             ),
+        ),
+        Choice(
+            "chord_error",
+            1,
+            right="a",
+            wrong={
+                "b": "If it were linear in w it would have no maximum.",
+                "c": "The logarithm is concave. Is a chord of it parallel to the tangent at the"
+                " midpoint?",
+                "d": "Replacing w by its negative changes the residuals, and so the likelihood.",
+            },
         ),
         Plot("sampling_distributions", 2),
         Written("reading_the_histograms", 3),

@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 import sympy as sp
+from scipy.stats import chi2, norm
 
 from autograder.questions import Marker
 from autograder.questions.personal import Table
-from autograder.questions.question import Sitting
 from autograder.selfcheck.namespace import Namespace
 from tests.shipped import shipped
 
@@ -19,7 +19,7 @@ CONSTANT = -n * sp.log(2 * sp.pi * sigma**2) / 2
 
 
 def judged(name, answer):
-    return STEPS[name].judge(Sitting(Namespace({name: answer})))
+    return STEPS[name].judge(Namespace({name: answer}))
 
 
 @pytest.mark.parametrize(
@@ -72,3 +72,20 @@ def test_a_dropped_half_is_charged_once():
     marker.finish(work)
     wrong = {name for name in work.variables if marker.verdicts[name].status != "correct"}
     assert wrong == {"log_likelihood"}
+
+
+def test_the_best_divisor_minimises_the_error_under_scipys_chi_square():
+    errors = {c: 16 * chi2(7).expect(lambda v, c=c: (v / c - 1) ** 2) for c in (7, 8, 9, 10)}
+    assert STEPS["best_divisor"].reference(n=10, d=3) == min(errors, key=errors.get)
+    np.testing.assert_allclose(STEPS["variance_mse"].reference(c=8, n=10, d=3, sigma=2), errors[8])
+
+
+def test_the_divisor_of_a_sample_variance_is_named():
+    residual = y - X * (X.T * X).inv() * X.T * y
+    verdict = judged("sigma2_mle", sp.Trace(residual.T * residual) / (n - 1))
+    assert verdict.mistakes == ("sigma2_mle: divided by n - 1",)
+
+
+def test_a_likelihood_that_underflows_loses_marks():
+    verdict = judged("loglik", lambda X, y, w, sigma: np.log(norm.pdf(y, X @ w, sigma).prod()))
+    assert verdict.mistakes == ("loglik: product underflows",)
