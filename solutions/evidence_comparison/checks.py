@@ -21,6 +21,7 @@ from autograder.questions import (
     Mistake,
     Number,
     Plot,
+    Proof,
     Tolerance,
     Written,
 )
@@ -64,6 +65,12 @@ def by_determinant(X: Array, y: Array, s: float, t: float) -> Any:
     return reweighted(X, y, s, t, log_det=0) - np.log(det(covariance(X, s, t))) / 2
 
 
+def lost_in_det(X: Array, s: float, t: float) -> Any:
+    """Zero, unless the determinant of the posterior precision overflows."""
+    precision = X.T @ X / s + np.eye(X.shape[1]) / t
+    return slogdet(precision)[1] - np.log(det(precision))
+
+
 def both(y: Array, evidence: Evidence = ref.log_evidence, first_var: float = 0.01) -> Array:
     return np.array([evidence(X, y, noise_var, 100.0) for noise_var in (first_var, 1.0)])
 
@@ -75,7 +82,7 @@ def tie(u: Array, evidence: Evidence = ref.log_evidence, first_var: float = 0.01
 
 
 def as_before(recipe: Evidence, y: Array) -> Evidence:
-    """Follows the student's function, and the noise variance that they gave M1 in Question 4."""
+    """Follows the student's function, and the noise variance that they gave M1 in `log_ev_m1`."""
 
     def follows(log_evidence: Evidence, log_ev_m1: float) -> Any:
         took_sd = abs(log_ev_m1 - log_evidence(X, Y, 0.1, 100.0)) < 0.01
@@ -92,9 +99,9 @@ def first_wins(log_evidences: Array, prior: float = 0.5) -> float:
     return float(ref.model_probabilities(log_evidences, [prior, 1 - prior])[0])
 
 
-def polynomials(score: Evidence, noise_var: float = 0.0625) -> Array:
+def polynomials(measure: Evidence, noise_var: float = 0.0625) -> Array:
     designs = [np.vander(np.linspace(-1, 1, 15), k + 1, increasing=True) for k in (1, 5)]
-    return np.array([score(design, Y_SIM, noise_var, 100.0) for design in designs])
+    return np.array([measure(design, Y_SIM, noise_var, 100.0) for design in designs])
 
 
 def best_fit(X: Array, y: Array, noise_var: float, prior_var: float) -> float:
@@ -131,6 +138,14 @@ def precise(rng: Generator) -> list[Any]:
     return [design, design @ rng.normal(size=2) + rng.normal(0, 0.03, size=130), 0.001, 2.0]
 
 
+def wide(rng: Generator) -> list[Any]:
+    return [rng.normal(size=(100, 120)), rng.normal(0, 10, size=100), 0.001, 2.0]
+
+
+def one_column(rng: Generator) -> dict[str, Any]:
+    return {"xx": rng.uniform(3, 6), "xy": rng.uniform(8, 12), "sigma": rng.uniform(1.3, 2)}
+
+
 def contest(rng: Generator, k: int, level: float) -> list[Array]:
     return [rng.normal(level, 1.5, size=k), rng.dirichlet(np.full(k, 3))]
 
@@ -156,6 +171,13 @@ REGRESSIONS = {
     "more columns than rows": lambda rng: regression(rng, 3, 5),
     "one column": lambda rng: regression(rng, 5, 1),
     "correlated columns": lambda rng: regression(rng, 8, 4, shared=3),
+    "arrays of integers": lambda rng: [
+        rng.integers(-3, 4, size=(5, 2)),
+        rng.integers(1, 9, size=5),
+        0.7,
+        3,
+    ],
+    "120 weights and little noise": wide,
 }
 EXAMPLE = {
     "X": np.array([[1.0, -2], [1, 1], [2, 3]]),
@@ -165,6 +187,32 @@ EXAMPLE = {
 }
 
 
+WHOLE = {
+    "X": np.array([[1, 3], [2, -1], [0, 2]]),
+    "y": np.array([4, 1, 5]),
+    "noise_var": 0.7,
+    "prior_var": 3,
+}
+MANY_WEIGHTS = {
+    "X": np.ones((2, 120)),
+    "y": np.array([1.0, 3]),
+    "noise_var": 0.4,
+    "prior_var": 0.001,
+}
+OVERFLOW = (
+    "With many weights, a d by d determinant leaves the range of floating point before its"
+    " logarithm is taken."
+)
+AS_A_DENSITY = (
+    "Write down the covariance of the responses, from the variances and not the standard"
+    " deviations. Then add up the three terms of a normal log-density."
+)
+BY_BAYES = (
+    "Multiply each evidence by its model's prior probability, and rescale the products to add up"
+    " to 1."
+)
+
+
 def noise_levels(name: str, y: Array) -> Number:
     return Number(
         name,
@@ -172,6 +220,7 @@ def noise_levels(name: str, y: Array) -> Number:
         lambda: both(y),
         tolerance=LOG,
         follows=as_before(both, y),
+        method=AS_A_DENSITY,
         mistakes=[Mistake("sd for variance", lambda: both(y, first_var=0.1), SD_FOR_VARIANCE)],
     )
 
@@ -183,6 +232,8 @@ def crossing(name: str, u: Array) -> Number:
         lambda: tie(u),
         form="positive",
         follows=as_before(tie, u),
+        method="Only one term of a normal log-density depends on y. Write the difference of the"
+        " two log evidences as a function of c, and set it to zero.",
         mistakes=[
             Mistake("sd for variance", lambda: tie(u, first_var=0.1), SD_FOR_VARIANCE),
             Mistake(
@@ -217,6 +268,8 @@ ASSIGNMENT = Assignment(
                     ),
                     Mistake("variances swapped", lambda: covariance(X_HAND, 2, 0.5), SWAPPED),
                 ],
+                method="Write each response as its input times w, plus its own noise, and expand"
+                " the covariance of each pair.",
             ),
             Number(
                 "log_ev_hand",
@@ -234,7 +287,21 @@ ASSIGNMENT = Assignment(
                         "determinant not halved", lambda: by_hand(log_det=2), WHOLE_DETERMINANT
                     ),
                 ],
+                method=AS_A_DENSITY,
             ),
+        ),
+        Proof(
+            "evidence_is_normal",
+            2,
+            steps={"h": "", "g": "", "b": "g", "e": "", "a": "beh"},
+            false={
+                "c": "Mix two narrow normal laws whose means are far apart. How many peaks has"
+                " the result?",
+                "d": "The responses are independent given w. The integral averages over the w"
+                " that they share.",
+                "f": "With more rows than columns, some nonzero v is orthogonal to every column"
+                " of X.",
+            },
         ),
         Derivation(
             Formula(
@@ -259,6 +326,8 @@ ASSIGNMENT = Assignment(
                         "This has a row for each weight. It needs one for each response.",
                     ),
                 ],
+                method="The signal and the noise are independent, so find the covariance of"
+                " each. The signal is a linear map of w.",
             ),
             Formula(
                 "log_marginal",
@@ -292,7 +361,31 @@ ASSIGNMENT = Assignment(
                         WHOLE_DETERMINANT,
                     ),
                 ],
+                method="Take the logarithm of the normal density in n dimensions. It has three"
+                " terms: a constant, a determinant and a quadratic form.",
             ),
+        ),
+        Formula(
+            "best_prior_var",
+            2,
+            lambda xx, xy, sigma: (xy / xx) ** 2 - sigma**2 / xx,
+            symbols=one_column,
+            method="Only the coordinate of y along x has a law that depends on the prior. Which"
+            " variance makes one observed normal value most probable?",
+            mistakes=[
+                Mistake(
+                    "noise forgotten",
+                    lambda xx, xy: (xy / xx) ** 2,
+                    "This puts all of the least-squares weight down to the prior. Part of its"
+                    " size is noise.",
+                ),
+                Mistake(
+                    "variance along x",
+                    lambda xx, xy: xy**2 / xx,
+                    "This is the best variance for the coordinate of y along x. Solve for the"
+                    " prior variance within it.",
+                ),
+            ],
         ),
         Function(
             "log_evidence",
@@ -302,6 +395,8 @@ ASSIGNMENT = Assignment(
                 EXAMPLE,
                 EXAMPLE | {"y": np.array([90.0, -70, 40])},
                 EXAMPLE | {"X": np.ones((120, 1)), "y": np.full(120, 2.0), "noise_var": 0.001},
+                WHOLE,
+                MANY_WEIGHTS,
             ],
             cases=REGRESSIONS
             | {
@@ -341,7 +436,14 @@ ASSIGNMENT = Assignment(
                     "For improbable responses the density rounds to zero before its logarithm is"
                     " taken. Work with logarithms from the start.",
                 ),
+                Mistake(
+                    "precision overflows",
+                    lambda X, y, s, t: ref.log_evidence(X, y, s, t) + lost_in_det(X, s, t),
+                    OVERFLOW,
+                ),
             ],
+            barred=["multivariate_normal", "GaussianProcessRegressor"],
+            method=AS_A_DENSITY,
         ),
         Derivation(
             Number(
@@ -353,6 +455,7 @@ ASSIGNMENT = Assignment(
                 mistakes=[
                     Mistake("sd for variance", lambda: both(Y, first_var=0.1)[0], SD_FOR_VARIANCE)
                 ],
+                method=AS_A_DENSITY,
             ),
             Number(
                 "log_ev_m2",
@@ -367,6 +470,7 @@ ASSIGNMENT = Assignment(
                         "The prior's standard deviation was passed where its variance belongs.",
                     )
                 ],
+                method=AS_A_DENSITY,
             ),
         ),
         Derivation(
@@ -388,6 +492,8 @@ ASSIGNMENT = Assignment(
                         "This is the ratio of the logarithms, not the logarithm of the ratio.",
                     ),
                 ],
+                method="Take the logarithm of the ratio that defines the Bayes factor, and keep"
+                " track of which model is on top.",
             ),
             Number(
                 "p_m1",
@@ -405,6 +511,7 @@ ASSIGNMENT = Assignment(
                         " evidences themselves.",
                     ),
                 ],
+                method=BY_BAYES,
             ),
         ),
         Derivation(
@@ -426,6 +533,7 @@ ASSIGNMENT = Assignment(
                         WHOLE_DETERMINANT,
                     ),
                 ],
+                method=AS_A_DENSITY,
             ),
             Number(
                 "my_p_m1",
@@ -445,6 +553,7 @@ ASSIGNMENT = Assignment(
                         "These are the odds on M1. Turn them into a probability.",
                     ),
                 ],
+                method=BY_BAYES,
             ),
         ),
         Function(
@@ -490,6 +599,8 @@ ASSIGNMENT = Assignment(
                     " evidences matter.",
                 ),
             ],
+            method="Shift all the log evidences by one number so that no exponential is large."
+            " Then apply Bayes' rule.",
         ),
         Derivation(
             noise_levels("log_evs_wild", 10 * WILD), noise_levels("log_evs_scaled", 100 * COLUMN)
@@ -498,14 +609,12 @@ ASSIGNMENT = Assignment(
         Choice(
             "who_wins",
             1,
-            right="cd",
+            right="ace",
             wrong={
-                "a": "`y_scaled` has the larger sample variance, yet M1 wins there and loses on"
-                " `y_wild`. The direction of y matters as well as its size.",
-                "b": "A perfect fit can need weights that the prior finds absurd. Try a scale"
-                " beyond your `tie_scaled`.",
-                "e": "Each density integrates to 1. Which is the taller at the centre, the narrow"
-                " one or the wide one?",
+                "b": "A perfect fit can need weights that the prior finds absurd. Try a thousand"
+                " times the first column.",
+                "d": "Try (100, 300, 200) and (5, -8, 1). The direction of y matters as well as"
+                " its size.",
             },
         ),
         Function(
@@ -513,7 +622,7 @@ ASSIGNMENT = Assignment(
             3,
             ref.evidence_terms,
             form={"fit": "any", "log_occam": "any"},
-            examples=[EXAMPLE],
+            examples=[EXAMPLE, WHOLE, MANY_WEIGHTS],
             cases=REGRESSIONS,
             follows=lambda log_evidence, X, y, noise_var, prior_var: (
                 (fit := ref.evidence_terms(X, y, noise_var, prior_var).fit),
@@ -552,7 +661,16 @@ ASSIGNMENT = Assignment(
                     ),
                     "The fit is taken at the least-squares weights, not at the posterior mean.",
                 ),
+                Mistake(
+                    "precision overflows",
+                    lambda X, y, s, t: np.add(
+                        ref.evidence_terms(X, y, s, t), [0, lost_in_det(X, s, t)]
+                    ),
+                    OVERFLOW,
+                ),
             ],
+            method="Find the posterior mean and covariance first. Then evaluate each of the"
+            " three log-densities at that mean, constants included.",
         ),
         Derivation(
             Number(
@@ -577,6 +695,8 @@ ASSIGNMENT = Assignment(
                         "variance for sd", lambda: polynomials(best_fit, 0.0625**2), SCIPY_SCALE
                     ),
                 ],
+                method="Least squares maximises the likelihood. Add up the normal log-densities"
+                " of its residuals, with the known variance.",
             ),
             Number(
                 "poly_log_evs",
@@ -591,6 +711,7 @@ ASSIGNMENT = Assignment(
                         "0.25 was used as the noise variance. It is the standard deviation.",
                     )
                 ],
+                method=AS_A_DENSITY,
             ),
         ),
         Plot("evidence_by_degree", 2),
