@@ -1,5 +1,6 @@
 """Simple regression."""
 
+import random
 from collections.abc import Callable
 from typing import Any
 
@@ -19,6 +20,7 @@ from autograder.questions import (
     Mistake,
     Number,
     Plot,
+    Proof,
     Tolerance,
     Written,
 )
@@ -28,6 +30,7 @@ Lent = Callable[..., Any]
 X = np.array([1.0, 2, 4, 6, 7])
 Y = np.array([3.0, 2, 7, 6, 12])
 EXAMPLE = {"x": np.array([0.0, 1, 3, 8]), "y": np.array([9.0, 4, 5, 1])}
+WHOLE = {"x": np.array([1, 2, 4, 8]), "y": np.array([2, 5, 4, 8])}
 TALL = 72
 
 MAGNIFIED = Tolerance(relative=4e-3, typed=True)
@@ -114,6 +117,28 @@ def own_test(
     return statistics(slope - b0, np.sqrt(slope_variance(sigma=s, S_xx=sums(x, y)[0])), df)
 
 
+def personal(rng: random.Random) -> dict[str, object]:
+    s_x, s_y = rng.sample(range(2, 10), 2)
+    # With these signs the intercept is a sum, in which a rounded slope does little harm.
+    sign = rng.choice([-1, 1])
+    return {
+        "n": rng.randint(8, 30),
+        "x_bar": -sign * rng.randint(2, 9),
+        "y_bar": rng.randint(10, 40),
+        "s_x": s_x,
+        "s_y": s_y,
+        "rho": sign * rng.randint(3, 8) / 10,
+    }
+
+
+def reported_line(my: Any, slope: float) -> list[float]:
+    return [my.y_bar - slope * my.x_bar, slope]
+
+
+def reported_rss(my: Any) -> float:
+    return float((my.n - 1) * my.s_y**2 * (1 - my.rho**2))
+
+
 def sample(rng: Generator, n: int, slope: float, centre: float = 2) -> tuple[Array, Array]:
     x = rng.normal(centre, 2, size=n)
     return x, 3 + slope * x + rng.normal(0, 3, size=n)
@@ -122,15 +147,18 @@ def sample(rng: Generator, n: int, slope: float, centre: float = 2) -> tuple[Arr
 def samples(*extra: Callable[[Generator], float]) -> dict[str, Callable[[Generator], list[Any]]]:
     kinds = {
         "three points": (3, 1.0, 2),
-        "a rising line": (8, 1.2, 2),
-        "a falling line": (12, -0.8, -3),
+        "eight points": (8, 1.2, 2),
+        "a falling line": (12, -2.5, -3),
         "many points, far from the origin": (60, 0.3, 50),
     }
 
     def case(*shape: Any) -> Callable[[Generator], list[Any]]:
         return lambda rng: [*sample(rng, *shape), *(draw(rng) for draw in extra)]
 
-    return {kind: case(*shape) for kind, shape in kinds.items()}
+    def whole(rng: Generator) -> list[Any]:
+        return [rng.permutation(11)[:7], rng.integers(20, size=7), *(draw(rng) for draw in extra)]
+
+    return {kind: case(*shape) for kind, shape in kinds.items()} | {"arrays of integers": whole}
 
 
 def symbols(rng: Generator) -> dict[str, object]:
@@ -142,7 +170,7 @@ def symbols(rng: Generator) -> dict[str, object]:
 
 def law(name: str, right: str, family: str, near: dict[str, str]) -> Choice:
     """`family` is the hint for a law of the wrong kind, and `near` those for near misses."""
-    wrong = {letter: near.get(letter, family) for letter in "abcdefg" if letter != right}
+    wrong = {letter: near.get(letter, family) for letter in "abcdefgh" if letter != right}
     return Choice(name, 0.5, right=right, wrong=wrong)
 
 
@@ -172,6 +200,22 @@ def line_mistakes(data: Callable[[], tuple[Array, Array]]) -> list[Mistake]:
     return [Mistake(name, lambda slip=slip: slip(*data()), hint) for name, slip, hint in LINE_SLIPS]
 
 
+FITTERS = ["corrcoef", "pearsonr", "polyfit", "linregress", "lstsq", "OLS", "LinearRegression"]
+THE_CORRELATION = (
+    "Subtract each variable's mean, form the three sums, and put them into the definition."
+)
+THE_LINE = (
+    "Find the slope first. Then choose the intercept so that the line passes through the point"
+    " of means."
+)
+THE_STATISTIC = (
+    "Subtract the slope of the hypothesis from the estimate, and divide by the standard error."
+)
+THE_INTERVAL = (
+    "Find the slopes at which the statistic equals the two t quantiles that leave equal tails."
+)
+
+
 ASSIGNMENT = Assignment(
     [
         Derivation(
@@ -191,6 +235,8 @@ ASSIGNMENT = Assignment(
                         "These are the variances and the covariance. The sums have no divisor.",
                     ),
                 ],
+                method="List the deviations of x and of y from their means. Each list should add"
+                " up to zero.",
             ),
             Number(
                 "rho_hand",
@@ -204,6 +250,7 @@ ASSIGNMENT = Assignment(
                         "This is the square of the correlation.",
                     )
                 ],
+                method=THE_CORRELATION,
             ),
         ),
         Derivation(
@@ -219,6 +266,8 @@ ASSIGNMENT = Assignment(
                         "Check a sign: with the best intercept, the residuals add up to zero.",
                     )
                 ],
+                method="Differentiate the sum of squares in the intercept, set the result to"
+                " zero, and divide by n.",
             ),
             Formula(
                 "slope_formula",
@@ -237,6 +286,8 @@ ASSIGNMENT = Assignment(
                         "Check the units. Doubling every y should only double the slope.",
                     ),
                 ],
+                method="With the best intercept, the sum of squares is a parabola in b whose"
+                " coefficients are the three sums. Find its vertex, then rewrite the sums.",
             ),
         ),
         Derivation(
@@ -249,6 +300,7 @@ ASSIGNMENT = Assignment(
                     slope_formula, intercept_formula, X, Y, sums_hand, rho_hand
                 ),
                 mistakes=line_mistakes(lambda: (X, Y)),
+                method=THE_LINE,
             ),
             Number(
                 "line_centred",
@@ -262,6 +314,8 @@ ASSIGNMENT = Assignment(
                         "This centres the response too. Only the predictor is centred here.",
                     )
                 ],
+                method="Shifting x slides the picture sideways. What happens to the slope, and"
+                " which height is now above zero?",
             ),
             Number(
                 "line_standardised",
@@ -275,6 +329,8 @@ ASSIGNMENT = Assignment(
                         "Shifting a variable leaves the slope alone, but rescaling it does not.",
                     )
                 ],
+                method="Apply the formulas for the slope and the intercept to two variables with"
+                " mean 0 and standard deviation 1.",
             ),
         ),
         Derivation(
@@ -282,7 +338,7 @@ ASSIGNMENT = Assignment(
                 "correlation",
                 1,
                 ref.correlation,
-                examples=[EXAMPLE],
+                examples=[EXAMPLE, WHOLE],
                 cases=samples(),
                 mistakes=[
                     Mistake(
@@ -296,17 +352,21 @@ ASSIGNMENT = Assignment(
                         "The means were not subtracted, so shifting x would change the result.",
                     ),
                 ],
+                barred=FITTERS,
+                method=THE_CORRELATION,
             ),
             Function(
                 "fit_line",
                 1.5,
                 line,
-                examples=[EXAMPLE],
+                examples=[EXAMPLE, WHOLE],
                 cases=samples(),
                 follows=lambda slope_formula, intercept_formula, correlation, x, y: own_line(
                     slope_formula, intercept_formula, x, y, sums(x, y), correlation(x, y)
                 ),
                 mistakes=[Mistake(*slip) for slip in LINE_SLIPS],
+                barred=FITTERS,
+                method=THE_LINE,
             ),
         ),
         Derivation(
@@ -315,6 +375,20 @@ ASSIGNMENT = Assignment(
                 0.5,
                 lambda: ref.correlation(*galton()),
                 follows=lambda correlation: correlation(*galton()),
+                mistakes=[
+                    Mistake(
+                        "squared",
+                        lambda: ref.correlation(*galton()) ** 2,
+                        "This is the square of the correlation.",
+                    ),
+                    Mistake(
+                        "slope",
+                        lambda: line(*galton())[1],
+                        "This is the slope. It equals the correlation only if the two spreads"
+                        " are equal.",
+                    ),
+                ],
+                method=THE_CORRELATION,
             ),
             Number(
                 "galton_line",
@@ -322,12 +396,21 @@ ASSIGNMENT = Assignment(
                 lambda: line(*galton()),
                 follows=lambda fit_line: fit_line(*galton()),
                 mistakes=line_mistakes(galton),
+                method=THE_LINE,
             ),
             Number(
                 "child_of_tall",
                 0.5,
                 lambda: height(line(*galton()), TALL),
                 follows=lambda galton_line: height(galton_line, TALL),
+                mistakes=[
+                    Mistake(
+                        "no intercept",
+                        lambda: line(*galton())[1] * TALL,
+                        "The intercept was left out of the prediction.",
+                    )
+                ],
+                method="Put 72 into the line that predicts the child's height.",
             ),
             Number(
                 "parent_of_tall",
@@ -347,6 +430,8 @@ ASSIGNMENT = Assignment(
                         "This is the prediction for a child again. Exchange the two roles.",
                     ),
                 ],
+                method="Fit a second line, with the child's height as the predictor, and put 72"
+                " into it.",
             ),
         ),
         Plot("galton_plot", 2),
@@ -365,6 +450,8 @@ ASSIGNMENT = Assignment(
                         " add up to?",
                     )
                 ],
+                method="Write the slope as a ratio of two sums, and split the upper one in two."
+                " The part with the mean of y adds up to zero.",
             ),
             Formula(
                 "slope_variance",
@@ -388,14 +475,28 @@ ASSIGNMENT = Assignment(
                         "The weights' numerators were lost. What do their squares add up to?",
                     ),
                 ],
+                method="The responses are independent, so the variance of their weighted sum is"
+                " a sum. Square each weight first.",
             ),
+        ),
+        Choice(
+            "best_design",
+            1,
+            right="d",
+            wrong={
+                "a": "Even spacing helps to detect a curve. But how much does a point near the"
+                " mean of x say about the slope?",
+                "b": "A point at the mean of x has no weight in the slope.",
+                "c": "The slope then rests on a single noisy point at one end. Work out the sum"
+                " of squares about the mean.",
+            },
         ),
         Derivation(
             law(
                 "law_of_Z",
                 "e",
                 "Z is linear in the responses, and its denominator is not random.",
-                {},
+                {"h": "Z has already been divided by its own standard deviation."},
             ),
             law(
                 "law_of_V",
@@ -435,6 +536,8 @@ ASSIGNMENT = Assignment(
                         "This is the spread of y about its mean, not about the line.",
                     ),
                 ],
+                method="List the residuals of the fitted line, add their squares, and divide by"
+                " their degrees of freedom.",
             ),
             Number(
                 "se_hand",
@@ -451,12 +554,22 @@ ASSIGNMENT = Assignment(
                         "This is an estimated variance. A standard error has the slope's units.",
                     )
                 ],
+                method="Put s in the place of sigma in the slope's variance, and take the root.",
             ),
             Number(
                 "t_hand",
                 0.5,
                 lambda: slope_test(X, Y, 0)[1],
                 follows=lambda line_hand, se_hand: line_hand[1] / se_hand,
+                mistakes=[
+                    Mistake(
+                        "divided by s",
+                        lambda: line(X, Y)[1] / np.sqrt(hand_rss() / 3),
+                        "The slope was divided by s, the spread of one point. Divide by its own"
+                        " standard error.",
+                    )
+                ],
+                method=THE_STATISTIC,
             ),
             Number(
                 "p_hand",
@@ -470,6 +583,58 @@ ASSIGNMENT = Assignment(
                     Mistake("normal", lambda: slipped_test(X, Y, 0, df=-np.inf)[2], NORMAL),
                     Mistake("n - 1 degrees", lambda: slipped_test(X, Y, 0, df=1)[2], WRONG_DF),
                 ],
+                method="Sketch the t density with the residuals' degrees of freedom, and shade"
+                " everything at least as far from zero as your statistic.",
+            ),
+        ),
+        Derivation(
+            Number(
+                "my_line",
+                1,
+                lambda my: reported_line(my, my.rho * my.s_y / my.s_x),
+                tolerance=MAGNIFIED,
+                method=THE_LINE,
+                mistakes=[
+                    Mistake(
+                        "correlation as slope", lambda my: reported_line(my, my.rho), RHO_AS_SLOPE
+                    ),
+                    Mistake(
+                        "spreads exchanged",
+                        lambda my: reported_line(my, my.rho * my.s_x / my.s_y),
+                        EXCHANGED,
+                    ),
+                ],
+            ),
+            Number(
+                "my_s2",
+                1,
+                lambda my: reported_rss(my) / (my.n - 2),
+                form="positive",
+                method="Recover the three sums of squares from the summaries, and put the best"
+                " slope into the sum of squared residuals.",
+                mistakes=[
+                    Mistake("divided by n", lambda my: reported_rss(my) / my.n, BY_N),
+                    Mistake(
+                        "divided by n - 1", lambda my: reported_rss(my) / (my.n - 1), BY_N_LESS_1
+                    ),
+                ],
+            ),
+            Number(
+                "my_t",
+                1,
+                lambda my: my.rho * np.sqrt((my.n - 2) / (1 - my.rho**2)),
+                method=THE_STATISTIC,
+                follows=lambda my, my_line, my_s2: (
+                    my_line[1] * my.s_x * np.sqrt((my.n - 1) / my_s2)
+                ),
+                mistakes=[
+                    Mistake(
+                        "variance for sum of squares",
+                        lambda my: my.rho * np.sqrt((my.n - 2) / (1 - my.rho**2) / (my.n - 1)),
+                        "The standard error uses the variance of x where it needs the sum of"
+                        " squares. More data should make the slope more precise.",
+                    )
+                ],
             ),
         ),
         Derivation(
@@ -478,7 +643,7 @@ ASSIGNMENT = Assignment(
                 2.25,
                 slope_test,
                 form={"se": "positive", "t": "any", "p": "probability"},
-                examples=[{**EXAMPLE, "b0": 0.5}],
+                examples=[{**EXAMPLE, "b0": 0.5}, {**WHOLE, "b0": 0.5}],
                 cases=samples(lambda rng: rng.uniform(0.2, 0.7)),
                 follows=own_test,
                 mistakes=[
@@ -504,12 +669,16 @@ ASSIGNMENT = Assignment(
                         " from zero counts.",
                     ),
                 ],
+                barred=["linregress", "OLS"],
+                method="Work in order: the line, the residuals, their variance estimate, the"
+                " standard error, the statistic and both tails. Print each for a small"
+                " example.",
             ),
             Function(
                 "slope_interval",
                 1.75,
                 slope_interval,
-                examples=[{**EXAMPLE, "level": 0.9}],
+                examples=[{**EXAMPLE, "level": 0.9}, {**WHOLE, "level": 0.9}],
                 cases=samples(lambda rng: rng.uniform(0.7, 0.93)),
                 follows=lambda fit_line, slope_test, x, y, level: around(
                     fit_line(x, y)[1], slope_test(x, y, 0.0)[0], len(x) - 2, level
@@ -531,6 +700,8 @@ ASSIGNMENT = Assignment(
                         "The argument `level` is not used: this is always the 95% interval.",
                     ),
                 ],
+                barred=["linregress", "OLS"],
+                method=THE_INTERVAL,
             ),
         ),
         Derivation(
@@ -542,27 +713,50 @@ ASSIGNMENT = Assignment(
                 mistakes=[
                     Mistake("against zero", lambda: slope_test(*galton(), 0)[1], AGAINST_ZERO)
                 ],
+                method=THE_STATISTIC,
             ),
             Number(
                 "galton_interval",
                 0.5,
                 lambda: slope_interval(*galton(), 0.95),
                 follows=lambda slope_interval: slope_interval(*galton(), 0.95),
+                mistakes=[
+                    Mistake(
+                        "one tail",
+                        lambda: slope_interval(*galton(), 0.9),
+                        "This leaves 5% in each tail. The two tails share the 5%.",
+                    )
+                ],
+                method=THE_INTERVAL,
             ),
             Choice(
                 "interval_meaning",
                 1.5,
-                right="be",
+                right="ade",
                 wrong={
-                    "a": "In this model the true slope is fixed, and so now are the two numbers."
+                    "b": "In this model the true slope is fixed, and so now are the two numbers."
                     " What is left to be random?",
                     "c": "Future estimates scatter about the true slope, not about this estimate.",
-                    "d": "The interval is about one parameter, and shrinks as n grows. The"
+                    "f": "The interval is about one parameter, and shrinks as n grows. The"
                     " variation among families does not.",
                 },
             ),
         ),
         Plot("coverage_plot", 2),
         Written("reading_the_intervals", 3),
-    ]
+        Proof(
+            "slope_clt",
+            2,
+            steps={"h": "", "c": "h", "f": "c", "d": "", "a": "df"},
+            false={
+                "b": "The exact t law needs normal errors.",
+                "e": "Collecting more data does not change the law of one error. It is their"
+                " weighted sum that becomes normal.",
+                "g": "The weights differ from point to point. Do the terms then have the same"
+                " variance?",
+            },
+        ),
+        Plot("clt_plot", 2),
+    ],
+    personal=personal,
 )

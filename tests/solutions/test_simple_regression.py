@@ -1,13 +1,12 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
 from scipy import stats
 
 from autograder.checks._data import columns
-from autograder.course.homework import load_homework
-from autograder.course.settings import load_course
 from autograder.course.solved import solved_cells
 from autograder.grading import Job, grade_all
-from autograder.questions.question import Sitting
 from autograder.selfcheck.namespace import Namespace
 from tests.shipped import shipped
 
@@ -19,7 +18,7 @@ def graded(name):
 
 
 def judged(name, answer):
-    return STEPS[name].judge(Sitting(Namespace({name: answer})))
+    return STEPS[name].judge(Namespace({name: answer}))
 
 
 def test_galtons_line_is_the_known_one():
@@ -45,18 +44,18 @@ def test_dividing_by_n_is_wrong_and_named():
     assert (verdict.score, verdict.mistakes) == (0, ("s2_hand: divided by n",))
 
 
-@pytest.mark.parametrize("answer", ["abe", "b"])
+@pytest.mark.parametrize("answer", ["abde", "ad"])
 def test_the_meaning_of_the_interval_is_all_or_nothing(answer):
     assert judged("interval_meaning", answer).score == 0
 
 
-def test_a_wrong_formula_costs_nothing_more_in_the_function_that_codes_it(tmp_path):
-    homework = load_homework("simple_regression", load_course(tmp_path))
+def test_a_wrong_formula_costs_nothing_more_in_the_function_that_codes_it():
+    homework = shipped("simple_regression")
     answers = {
         "slope_formula": "intercept_formula = y_bar - b * x_bar\nslope_formula = rho * s_x / s_y",
         "fit_line": (
             "def correlation(x, y):\n"
-            "    return np.corrcoef(x, y)[0, 1]\n"
+            "    return np.mean(stats.zscore(x) * stats.zscore(y))\n"
             "def fit_line(x, y):\n"
             "    slope = correlation(x, y) * x.std() / y.std()\n"
             "    return y.mean() - slope * x.mean(), slope"
@@ -77,3 +76,14 @@ def test_a_wrong_formula_costs_nothing_more_in_the_function_that_codes_it(tmp_pa
     )
     statuses = {question.name: question.status for question in result.questions}
     assert [statuses[name] for name in answers] == ["partial", "correct", "partial", "correct"]
+
+
+def test_the_personal_answers_from_summaries_are_those_from_the_data():
+    x, y = np.array([1, 2, 4, 6, 7]), np.array([3, 2, 7, 6, 12])
+    fit = stats.linregress(x, y)
+    my = SimpleNamespace(
+        n=5, x_bar=4, y_bar=6, s_x=x.std(ddof=1), s_y=y.std(ddof=1), rho=fit.rvalue
+    )
+    np.testing.assert_allclose(STEPS["my_line"].reference(my), [fit.intercept, fit.slope])
+    np.testing.assert_allclose(STEPS["my_s2"].reference(my), 26 * fit.stderr**2)
+    np.testing.assert_allclose(STEPS["my_t"].reference(my), fit.slope / fit.stderr)
