@@ -30,6 +30,8 @@ def merge_attempts(
     ids, new = {}, 0
     for theirs in other.rows(sql, assignment):
         their_id = theirs.pop("id")
+        if theirs["result"] and not theirs["version"]:  # Graded before handouts had ids.
+            theirs["version"] = versions.with_fingerprint(theirs["fingerprint"])
         usable = not theirs["version"] or theirs["version"] in versions
         if not usable:  # Only `grade` can tell what to make of a handout that is not held here.
             theirs |= _UNGRADED

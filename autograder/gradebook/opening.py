@@ -116,6 +116,12 @@ def _opened(course: Course, file: Path, shown: Path, author: str) -> Iterator[Gr
     except (sqlite3.IntegrityError, sqlite3.ProgrammingError):
         raise
     except sqlite3.DatabaseError as error:
+        # Python's own errors, such as text that is not UTF-8, have no code.
+        code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_CORRUPT) & 0xFF
+        if code == sqlite3.SQLITE_READONLY:
+            raise LinmodError(f"{shown} is read-only, so nothing was saved") from error
+        if code == sqlite3.SQLITE_CORRUPT:
+            raise _damaged(shown, str(error)[:80]) from error
         raise LinmodError(f"{shown}: {error}") from error
     except msgspec.DecodeError as error:
         raise _damaged(shown, error) from error

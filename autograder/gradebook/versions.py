@@ -65,6 +65,10 @@ class Versions:
     def __contains__(self, id: str) -> bool:
         return id in self._known
 
+    def with_fingerprint(self, fingerprint: str) -> str:
+        """The id of the version that has it, or else none."""
+        return max((id for id in self._known if self[id].fingerprint == fingerprint), default="")
+
     def __getitem__(self, id: str) -> Version:
         return self._known.get(id, self._unknown)
 
