@@ -4,7 +4,7 @@ from autograder.gradebook.attempts import attempt_files
 from autograder.gradebook.store import Gradebook
 from autograder.notebook.handout import Handout
 from autograder.notebook.reading import read_cells
-from autograder.notebook.saved import SavedNotebook
+from autograder.notebook.saved import SavedNotebook, ShownAnswer
 from autograder.submissions.archives import unpack
 
 _DIGEST_LENGTH = 40
@@ -30,9 +30,13 @@ def save_answers(book: Gradebook, attempt: int, handout: Handout) -> None:
         book.run(
             "INSERT INTO answers (attempt, question, digest, sure, blank, cells, text) "
             "VALUES (?, ?, ?, ?, ?, ?, ?)",
-            *(attempt, question, notebook.digest(answer)[:_DIGEST_LENGTH]),
+            *(attempt, question, stored_digest(notebook, answer)),
             *(found.sure, found.blank, str(list(found.cells)), found.text),
         )
+
+
+def stored_digest(notebook: SavedNotebook, answer: ShownAnswer) -> str:
+    return notebook.digest(answer)[:_DIGEST_LENGTH]
 
 
 def proves_identity(digest: str) -> bool:

@@ -5,6 +5,7 @@ import msgspec
 from autograder.course.releases import Release
 from autograder.gradebook.answers import save_answers
 from autograder.gradebook.counting import recount
+from autograder.gradebook.old_digests import renew_digests
 from autograder.gradebook.points import set_points
 from autograder.gradebook.rubric import seed_rubric
 from autograder.gradebook.store import Gradebook
@@ -87,6 +88,7 @@ def _record_result(book: Gradebook, release: Release, graded: Graded) -> None:
         "score": score,
         "result": msgspec.json.encode(result).decode(),
     }
+    renew_digests(book, release, attempt.student)
     book.update("attempts", columns, {"id": attempt.id})
     save_answers(book, attempt.id, graded.homework.handout)
     if attempt.score != score:

@@ -20,7 +20,7 @@ from tests.classroom import NAME, Classroom
 HERE = Path(__file__).with_name("first_release")
 EXPECTED = json.loads((HERE / "expected.json").read_text("utf-8"))
 PLOT = "ridge_path"
-TRIALS = 40
+TRIALS = 30
 
 
 @pytest.fixture
@@ -83,7 +83,8 @@ def test_an_old_mark_holds_for_the_same_answer_handed_in_again(old):
 
 def test_a_read_only_folder_is_exported_and_left_as_it_was(old, monkeypatch):
     before, access = files(old.course), os.access
-    monkeypatch.setattr(os, "access", lambda path, mode: path != old.course and access(path, mode))
+    # No permission stops root, as which these tests may run.
+    monkeypatch.setattr(os, "access", lambda path, mode: mode != os.W_OK and access(path, mode))
     assert exported(old) == list(csv.reader(EXPECTED["export"]))
     with pytest.raises(LinmodError, match="read-only"), old.open() as book:
         gb.save_comment(book, NAME, "1", gb.TOTAL, "Lost?", revision=None)

@@ -38,6 +38,7 @@ with TemporaryDirectory() as folder:
     ann.settings(f"seed = 5\n{POLICY}")
     ann.linmod("release", "--out", Path(folder, "release"))
     from autograder.catalog import load_paper
+
     from autograder.course import load_course
     from tests import classroom
 
@@ -82,7 +83,9 @@ with TemporaryDirectory() as folder:
                     "total": s.total,
                     "holds": [hold.kind for hold in s.holds],
                     "comment": s.entry.comment,
-                    "marks": [f"{m.name} {m.status} {m.score:g} {m.entry.comment}" for m in s.marks],
+                    "marks": [
+                        f"{m.name} {m.status} {m.score:g} {m.entry.comment}" for m in s.marks
+                    ],
                 }
                 for s in gb.standings(book, NAME)
             },
