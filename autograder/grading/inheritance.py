@@ -17,8 +17,8 @@ if TYPE_CHECKING:
     from autograder.course.homework import Homework
 
 MAX_STATEMENTS = 2000
-LEAST_OPERATIONS = 5
-"""Code that gives what a filler gives is an attempt only if it does at least this much."""
+ENOUGH_OPERATIONS = 5
+"""Code that does this much, and half of what some right answer does, is more than a filler."""
 
 
 class Inheritance:
@@ -121,7 +121,9 @@ class Inheritance:
         if is_function and ignores_its_arguments(verdict.answer):
             return False
         model, *others = _sizes_of_right(self._homework, name, self.question[name])
-        least = LEAST_OPERATIONS if verdict.filler else min(LEAST_OPERATIONS, 0.6 * model)
+        if verdict.filler and not is_function:
+            model = max(model, ENOUGH_OPERATIONS)
+        least = min(ENOUGH_OPERATIONS, model if verdict.filler else 0.6 * model)
         size = _operations(self._homework, self.program, name)
         return size >= max(1, least, min([model, *others]) / 2)
 

@@ -16,6 +16,7 @@ _MAGIC = re.compile(r"(?m)^([ \t]*)(?:%time +|[%!].*)")
 _DEFINITION = re.compile(r"(?m)^(?:def +(\w+)|(\w+) *=)")
 _REBINDS = (ast.Assign, ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
 _OPERATIONS = (ast.BinOp, ast.AugAssign, ast.Call, ast.Subscript, ast.Compare, ast.For, ast.While)
+_ONLY_FILLS = re.compile(r"(zeros|ones|full|empty)(_like)?|eye|identity|len|print|\w*Error")
 _CHANGE_THEIR_OBJECT = {"append", "extend", "insert", "pop", "remove", "sort", "update", "fit"}
 _CHANGE_THEIR_ARGUMENT = {"fill_diagonal", "shuffle"}
 
@@ -86,8 +87,17 @@ def _statement(node: ast.stmt) -> Statement:
         always="*" in uses.binds or (isinstance(node, ast.Expr) and ".seed(" in text),
         checks=checks,
         copies=copies,
-        operations=sum(isinstance(each, _OPERATIONS) for each in inside),
+        operations=sum(map(_computes, inside)),
     )
+
+
+def _computes(node: ast.AST) -> bool:
+    match node:
+        case ast.Call(ast.Name(name) | ast.Attribute(attr=name)):
+            return not _ONLY_FILLS.fullmatch(name)
+        case ast.Subscript(ast.Attribute(attr="shape")):
+            return False
+    return isinstance(node, _OPERATIONS)
 
 
 def _changed(nodes: Iterable[ast.AST]) -> Iterator[str]:

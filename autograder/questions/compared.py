@@ -13,9 +13,7 @@ from autograder.questions.junk import NOISE, constant, ignores_its_arguments
 from autograder.questions.question import FindEarlier, Response, Step, Verdict
 from autograder.questions.recipes import Inputs, Mistake, Recipe, by_name
 from autograder.questions.renaming import Names, renamed_hint, renamed_recipe
-from autograder.questions.scheme import Scheme as Scheme
-from autograder.questions.scheme import Trial as Trial
-from autograder.questions.scheme import arrays
+from autograder.questions.scheme import Scheme, Trial, arrays
 from autograder.selfcheck.barred import refusal
 from autograder.selfcheck.forms import SENSES, Form, Outcome, Sense, climb, take_apart
 from autograder.selfcheck.personal import Numbers

@@ -7,9 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from autograder.questions.compared import Compared, Trial
+from autograder.questions.compared import Compared
 from autograder.questions.question import Earlier, Verdict
 from autograder.questions.recipes import Inputs
+from autograder.questions.scheme import Trial
 from autograder.selfcheck.personal import Numbers
 from autograder.selfcheck.work import Work
 

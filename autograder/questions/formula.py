@@ -7,8 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from autograder.questions.compared import Compared, Trial
+from autograder.questions.compared import Compared
 from autograder.questions.recipes import Inputs, generator
+from autograder.questions.scheme import Trial
 from autograder.selfcheck.personal import Numbers
 from autograder.selfcheck.work import Reply, Work
 

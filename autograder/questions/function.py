@@ -10,8 +10,9 @@ from typing import Any
 
 import numpy as np
 
-from autograder.questions.compared import Compared, Scheme, Trial
+from autograder.questions.compared import Compared
 from autograder.questions.recipes import Inputs, Recipe, generator
+from autograder.questions.scheme import Scheme, Trial
 from autograder.selfcheck.barred import barring
 from autograder.selfcheck.diagnosis import reduced
 from autograder.selfcheck.forms import Form, Outcome

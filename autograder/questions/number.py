@@ -4,10 +4,11 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import replace
 from typing import Any
 
-from autograder.questions.compared import Compared, Scheme, Trial
+from autograder.questions.compared import Compared
 from autograder.questions.junk import degenerate
 from autograder.questions.question import Response, Verdict
 from autograder.questions.recipes import Inputs, parameters
+from autograder.questions.scheme import Scheme, Trial
 from autograder.selfcheck.forms import Outcome, brief, take_apart
 from autograder.selfcheck.personal import Numbers
 from autograder.selfcheck.work import Failure, Reply, Work

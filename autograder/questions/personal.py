@@ -12,7 +12,8 @@ import numpy as np
 
 from autograder.errors import LinmodError
 from autograder.questions.assignment import Assignment
-from autograder.questions.compared import Compared, Scheme
+from autograder.questions.compared import Compared
+from autograder.questions.scheme import Scheme
 from autograder.selfcheck.forms import climb
 from autograder.selfcheck.personal import Numbers, row_of
 from autograder.selfcheck.work import Array, Failure

@@ -58,8 +58,8 @@ class Key:
             )
             if not (spoils & wrong & alike).any():
                 continue
-            # An overflow on one input does not hide the mistake that the others show.
-            shown = (spoils & alike & ~broke).any(axis=0)
+            # An overflow on some inputs does not hide the mistake that as many others show.
+            shown = (spoils & alike & ~broke).sum(axis=0) >= (broke & ~alike).sum(axis=0)
             fits = alike | (broke & shown)
             if fits.all():
                 whole.append(name)

@@ -42,6 +42,7 @@ def test_several_faults_are_each_reported(checkout):
     assert "a mistake in `my_variance` also costs `my_error`" in found
     assert "this mutant keeps its marks: np.dot(x - x.mean(), x) -> " in found
     assert "is no surviving mutant: x -> y" in found
+    assert "Advice: `" in found
     assert "needs 3 really different right answers" in found
 
 
