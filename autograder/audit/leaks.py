@@ -9,8 +9,8 @@ import numpy as np
 
 from autograder.course.homework import Homework
 from autograder.course.solution import Worked
+from autograder.files import Files
 from autograder.questions import Array, Number, Question
-from autograder.release.files import Files
 from autograder.release.student_folder import selfcheck_code
 
 _STAFF_ONLY = re.compile(r"linmod_ref|autograder\.|hidden=True")

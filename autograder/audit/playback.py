@@ -22,10 +22,10 @@ from autograder.course.replay import safe_copy
 from autograder.course.solved import SAMPLE_ID, solved_cells
 from autograder.course.standard_cells import SET_UP
 from autograder.course.variables import variables as uses
+from autograder.files import Files, write_files
 from autograder.notebook.handout import HandoutCell
 from autograder.questions import Marker
 from autograder.questions.recipes import Recipe, attempt, by_name
-from autograder.release.files import Files, write_files
 from autograder.selfcheck import public
 from autograder.selfcheck.namespace import Namespace
 from autograder.selfcheck.personal import CODE_VARIABLE, ID_VARIABLE

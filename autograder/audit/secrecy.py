@@ -104,8 +104,8 @@ def _without_key(step: Step) -> Step:
 
     if not isinstance(step, Compared):
         return step
-    reference = refuse_personal if step.personal else refuse
-    return replace(step, reference=reference, mistakes=(), follows=None)
+    keyless = replace(step, reference=refuse, mistakes=(), follows=None)
+    return replace(keyless, reference=refuse_personal) if step.personal else keyless
 
 
 def _as_sent(request: tuple[str, str, Any]) -> tuple[str, str, bytes]:

@@ -14,9 +14,9 @@ from autograder.course.homework import Homework
 from autograder.course.solved import solved_cells
 from autograder.demo.students import simulate
 from autograder.errors import LinmodError
+from autograder.files import Files
 from autograder.grading import Job, grade_all
 from autograder.questions.personal import flaw
-from autograder.release.files import Files
 from autograder.release.student_folder import student_folder
 from autograder.selfcheck.personal import Numbers
 

@@ -73,7 +73,7 @@ class Inheritance:
 
     def repeats(self) -> dict[str, str]:
         """Each number whose one fault is an earlier answer's named mistake, in shared working."""
-        found = {}
+        found: dict[str, str] = {}
         for name, step in self.wrong.items():
             verdict = self._verdicts[name]
             hints = [step.hints[each] for each in verdict.mistakes]

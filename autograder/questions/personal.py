@@ -95,7 +95,7 @@ def fit_other_numbers(values: Mapping[Compared, Any], table: Table) -> bool:
             Scheme(step, step.trials(Numbers(table.rows[row]))).key.right([outcome]).all()
             for step, outcome in parts.items()
         )
-        for row in near
+        for row in near.tolist()
     )
 
 

@@ -61,7 +61,8 @@ class Response:
         return any(isinstance(each, Failure) and each.status == "timeout" for each in self.replies)
 
     def same_as(self, other: "Response") -> bool:
-        return self.shown == other.shown and _same([*self.replies], [*other.replies])
+        alike = (self.shown, len(self.replies)) == (other.shown, len(other.replies))
+        return alike and all(map(_same, self.replies, other.replies))
 
 
 def _same(one: Reply, other: Reply) -> bool:

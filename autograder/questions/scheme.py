@@ -14,11 +14,13 @@ from autograder.questions.question import Earlier
 from autograder.questions.recipes import Inputs, Recipe, attempt, by_name
 from autograder.selfcheck.diagnosis import Key
 from autograder.selfcheck.forms import Outcome, climb, take_apart
+from autograder.selfcheck.tolerance import Tolerance
 from autograder.selfcheck.work import Array, Failure
 
 if TYPE_CHECKING:
     from autograder.questions.compared import Compared
 
+_SAME_FIGURES = Tolerance(relative=0.01, absolute=0)
 MOST_BY_ROUNDING = 0.05
 """No rounding is taken to move a result by more than this share of it."""
 
@@ -72,20 +74,27 @@ class Scheme:
 
     def key_from(self, earlier: Mapping[str, Earlier], got: Sequence[Outcome]) -> Key:
         """The key if the student's earlier answers were right, wherever they lead to something."""
-
-        def usable(followed: Array | Failure, right: Array) -> Array:
-            shaped = climb(followed, right.shape, "any")
-            if isinstance(shaped, Failure) or degenerate(shaped):
-                return right
-            return right if self.key.tolerance.accepts(0 * shaped, shaped) else shaped
-
-        pairs = zip(self.followed(earlier), self.key.expected, strict=True)
-        expected = [list(map(usable, *pair)) for pair in pairs]
+        expected = [list(row) for row in self.key.expected]
+        followed = self.followed(earlier)
+        for part in range(len(self.key.form)):
+            shaped = (
+                climb(f[part], e[part].shape, "any")
+                for f, e in zip(followed, expected, strict=True)
+            )
+            values = {t: value for t, value in enumerate(shaped) if not isinstance(value, Failure)}
+            if not all(self._any_filler_fits(value, got[t][part]) for t, value in values.items()):
+                for trial, value in values.items():
+                    expected[trial][part] = value
         if self.question.kind == "number":
             expected = [
                 [self._rounded(i, got[0][i], e, earlier) for i, e in enumerate(expected[0])]
             ]
         return replace(self.key, expected=expected)
+
+    def _any_filler_fits(self, followed: Array, got: Array | Failure) -> bool:
+        """A value that zero would pass for tells nothing, unless the student has its figures."""
+        tiny = self.key.tolerance.accepts(0 * followed, followed)
+        return degenerate(followed) or (tiny and not _SAME_FIGURES.accepts(got, followed))
 
     def _rounded(
         self, part: int, got: Array | Failure, followed: Array, earlier: Mapping[str, Earlier]

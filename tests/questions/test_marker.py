@@ -313,6 +313,10 @@ def test_a_wrong_number_may_be_followed_from_more_figures_than_were_typed(gap, s
     assert marks(sd=2.711, gap=gap)["gap"].score == score
 
 
+def test_a_tiny_value_follows_only_with_its_own_figures():
+    assert [marks(var=4e-40, sd=sd)["sd"].score for sd in (2e-20, 0, 1e-15)] == [1, 0, 0]
+
+
 def test_decimals_that_suit_the_right_answer_suit_one_that_follows():
     assert marks(var=0.000152, sd=0.0123)["sd"].score == 1
     assert marks(var=0.000152, sd=0.01)["sd"].score == 0
