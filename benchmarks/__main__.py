@@ -1,4 +1,4 @@
-"""`python -m benchmarks [TOPIC...] [--quick]` prints one Markdown table."""
+"""`python -m benchmarks [TOPIC...] [--quick] [--assignment NAME]...` prints one Markdown table."""
 
 import argparse
 import compileall
@@ -14,6 +14,9 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks")
     parser.add_argument("topics", nargs="*", metavar="TOPIC", help=", ".join(TOPICS))
     parser.add_argument("--quick", action="store_true", help="small inputs only")
+    parser.add_argument(
+        "--assignment", action="append", default=[], help="for grading; by default the core five"
+    )
     options = parser.parse_args()
     if unknown := set(options.topics) - set(TOPICS):
         parser.error(f"no such topic: {unknown.pop()}")
@@ -23,7 +26,8 @@ def main() -> None:
         compileall.compile_dir(folder, quiet=2, workers=0)
     print("| What | Size | Measured |\n|---|---|---|")
     for topic in options.topics or TOPICS:
-        for row in importlib.import_module(f"benchmarks.{topic}").measure(options.quick):
+        chosen = [options.assignment] if topic == "grading" else []
+        for row in importlib.import_module(f"benchmarks.{topic}").measure(options.quick, *chosen):
             print(f"| {' | '.join(row)} |", flush=True)
 
 

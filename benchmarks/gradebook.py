@@ -6,7 +6,7 @@ import zipfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from autograder.course.homework import load_homework
+from autograder.course.releases import load_release
 from autograder.course.settings import SETTINGS, load_course
 from autograder.demo.canvas import write_download, write_gradebook
 from autograder.demo.marking import mark_written
@@ -29,7 +29,7 @@ def build_course(directory: Path, count: int, *, moodle: bool = False) -> None:
     (directory / SETTINGS).write_text(
         f'timezone = "UTC"\nlate.percent_per_day = 10\ndue.{NAME} = 2026-10-05\n'
     )
-    homework = load_homework(NAME, load_course(directory))
+    homework = load_release(load_course(directory), NAME).latest
     students = list(simulate(homework, count, seed=0))
     if moodle:
         _write_moodle(students, directory)

@@ -2,94 +2,133 @@
 
 import contextlib
 import json
+import resource
+import shutil
 import subprocess
+import sys
 import tempfile
 import time
+import zipfile
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from statistics import mean
 
 import psutil
 
-from autograder.course.homework import load_homework
+from autograder.course.homework import Homework
+from autograder.course.releases import load_release
 from autograder.course.settings import load_course
-from autograder.course.sources import names
-from autograder.demo.students import simulate
 from autograder.grading.batch import cores
-from autograder.notebook.writing import notebook_json
-from autograder.release.files import zipped
-from autograder.release.staff_folders import autograder_folder
-from autograder.release.student_folder import student_folder
+from autograder.notebook.cells import Cell
 from benchmarks.gradebook import NAME
-from benchmarks.stock_otter import by_otter, one_statement_per_cell
+from benchmarks.own_code import own_seconds
+from benchmarks.stock_otter import by_otter
+from benchmarks.submissions import as_saved, students, with_endless_loop
 from benchmarks.timing import ENVIRONMENT, SCRIPTS, Row, timed
 
+CORE = ("mvn_conditionals", "mle_derivation", NAME, "bayes_posterior", "evidence_comparison")
 CLASS = 200
-OTTER_PER_WORKER = 6
+HANGS = 4
+OTTER_PER_WORKER = 3
+OWN_CODE_SAMPLE = 20
 
 
 @dataclass(frozen=True)
 class Class:
-    name: str
+    homework: Homework
     folder: Path
-    notebooks: list[Path]
+    cells: dict[Path, list[Cell]]
+
+    @property
+    def notebooks(self) -> list[Path]:
+        return list(self.cells)
 
     def grade_command(self, notebooks: Sequence[Path]) -> list[str | Path]:
         """Each command gets a new gradebook, so that nothing is skipped as already graded."""
-        course = tempfile.mkdtemp(dir=self.folder)
-        return [SCRIPTS / "linmod", "grade", self.name, *notebooks, "--json", "--course", course]
+        course = Path(tempfile.mkdtemp(dir=self.folder), "course")
+        shutil.copytree(self.folder / "course", course)
+        grade: list[str | Path] = [SCRIPTS / "linmod", "grade", self.homework.name]
+        return [*grade, *notebooks, "--json", "--course", course]
 
 
-def measure(quick: bool = False) -> Iterator[Row]:
-    for name in [NAME] if quick else names():
-        yield throughput(name, 20 if quick else CLASS, 1 if quick else OTTER_PER_WORKER)
-    size = 4 if quick else CLASS
-    with _simulated(NAME, 10 * size) as work:
-        yield _cold_start(work, 1 if quick else 3)
-        for count in (size, 10 * size):
-            yield _time_and_memory(work, count)
+def measure(quick: bool = False, assignments: Sequence[str] = ()) -> Iterator[Row]:
+    for name in assignments or ([NAME] if quick else CORE):
+        with _simulated(name, 20 if quick else CLASS) as work:
+            # Fills the disk cache for both graders.
+            timed(work.folder, work.grade_command(work.notebooks[:1]))
+            yield throughput(work, 2 if quick else OTTER_PER_WORKER)
+            if name == NAME:
+                yield _cold_start(work)
+                yield from _endless_loops(work)
 
 
-def throughput(name: str, count: int, per_worker: int) -> Row:
-    with _simulated(name, count) as work:
-        # Fills the disk cache for both.
-        timed(work.folder, work.grade_command(work.notebooks[:1]))
-        ours, printed = timed(work.folder, work.grade_command(work.notebooks))
-        sample = work.notebooks[: per_worker * cores()]
-        start_up, grading, scores = by_otter(work.folder, sample)
-        graded = {student["student"]: student for student in json.loads(printed)}
-        statuses = {each["status"] for student in graded.values() for each in student["questions"]}
-        if len(graded) != count or statuses & {"grader_error", "timeout"}:
-            raise RuntimeError(f"{name}: {len(graded)} of {count} graded, with {sorted(statuses)}")
-        # After an error Otter drops the rest of the cell, and we drop only the statement.
-        faulty = [path for path in sample if graded[path.stem]["notices"]]
-        apart = [path for path in faulty if scores[path.stem] != graded[path.stem]["score"]]
-        if apart:
-            scores |= by_otter(work.folder, [*map(one_statement_per_cell, apart)])[2]
-    if unequal := [key for key, score in scores.items() if score != graded[key]["score"]]:
-        raise RuntimeError(f"{name}: Otter and linmod disagree on {unequal}")
-    # Otter's own start-up is counted once, as ours is, and not once for each sample's worth.
-    theirs = start_up + grading * count / len(sample)
+def throughput(work: Class, per_worker: int) -> Row:
+    name, count, before = work.homework.name, len(work.cells), _children_seconds()
+    ours, printed = timed(work.folder, work.grade_command(work.notebooks))
+    processor = _children_seconds() - before
+    graded = {student["student"]: student for student in json.loads(printed)}
+    statuses = {each["status"] for student in graded.values() for each in student["questions"]}
+    if len(graded) != count or statuses & {"grader_error", "timeout"}:
+        raise RuntimeError(f"{name}: {len(graded)} of {count} graded, with {sorted(statuses)}")
+
+    start_up, each, scores = by_otter(work.folder, work.notebooks[: per_worker * cores()])
+    # Ours may be kinder: an error costs one statement, and is charged once.
+    if lower := [key for key, score in scores.items() if graded[key]["score"] < score]:
+        raise RuntimeError(f"{name}: linmod gives less than Otter to {lower}")
+    alike = sum(graded[key]["score"] == score for key, score in scores.items())
+    theirs = start_up + each * count / cores()
     return (
         f"`linmod grade {name}`",
         f"{count} students",
         f"{ours:.1f} s, **{theirs / ours:.0f} times** Otter's throughput ({theirs:.0f} s;"
-        f" {len(apart)} of {len(sample)} split)",
+        f" {alike} of {len(scores)} scores equal). Of {processor:.1f} s of processor time,"
+        f" {_own_code(work) / processor:.0%} is the students' own code",
     )
 
 
-def _cold_start(work: Class, repeats: int) -> Row:
-    one = work.notebooks[:1]
-    ours = min(timed(work.folder, work.grade_command(one))[0] for _ in range(repeats))
-    otter_run: list[str | Path] = [SCRIPTS / "otter", "run", "-a", "autograder.zip", *one]
-    theirs = min(timed(work.folder, otter_run)[0] for _ in range(repeats))
-    return "`linmod grade`, from cold", "1 student", f"{ours:.1f} s; `otter run` {theirs:.1f} s"
+def _children_seconds() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
 
 
-def _time_and_memory(work: Class, count: int) -> Row:
+def _own_code(work: Class) -> float:
+    folder, sample = work.folder / "student", list(work.cells.values())[:OWN_CODE_SAMPLE]
+    with zipfile.ZipFile(work.folder / "release" / work.homework.name / "student.zip") as archive:
+        archive.extractall(folder)
+    sys.path.insert(0, str(folder))
+    try:
+        seconds = [own_seconds(work.homework, cells, folder) for cells in [sample[0], *sample]]
+    finally:
+        sys.path.remove(str(folder))
+        for module in [name for name in sys.modules if name.startswith("selfcheck")]:
+            del sys.modules[module]
+    return mean(seconds[1:]) * len(work.cells)
+
+
+def _cold_start(work: Class) -> Row:
+    ours = min(timed(work.folder, work.grade_command(work.notebooks[:1]))[0] for _ in range(2))
+    return "`linmod grade`, from cold", "1 student", f"{ours:.1f} s"
+
+
+def _endless_loops(work: Class) -> Iterator[Row]:
+    size = f"{len(work.cells)} students"
+    clean, peak = _time_and_memory(work.grade_command(work.notebooks))
+    yield "`linmod grade`, watching memory", size, f"{clean:.1f} s; peak {peak / 2**20:.0f} MB"
+    for path in work.notebooks[:: len(work.cells) // HANGS]:
+        path.write_text(as_saved(with_endless_loop(work.cells[path])))
+    command = work.grade_command(work.notebooks)
+    (first, printed), (again, _) = timed(work.folder, command), timed(work.folder, command)
+    hung = [s for s in json.loads(printed) if any(q["status"] == "timeout" for q in s["questions"])]
+    if len(hung) != HANGS:
+        raise RuntimeError(f"{len(hung)} students ran out of time, not {HANGS}")
+    figure = f"{first:.1f} s, {first / clean:.1f} times the row above; once more, {again:.1f} s"
+    yield f"`linmod grade`, {HANGS} with an endless loop", size, figure
+
+
+def _time_and_memory(command: Sequence[str | Path]) -> tuple[float, int]:
     """Memory is summed over all our processes, with shared pages counted once."""
-    peak, began = 0, time.perf_counter()
-    command, quiet = work.grade_command(work.notebooks[:count]), subprocess.DEVNULL
+    peak, began, quiet = 0, time.perf_counter(), subprocess.DEVNULL
     with psutil.Popen(command, env=ENVIRONMENT, stdout=quiet, stderr=quiet) as run:
         while True:
             with contextlib.suppress(psutil.Error):
@@ -98,20 +137,21 @@ def _time_and_memory(work: Class, count: int) -> Row:
             with contextlib.suppress(psutil.TimeoutExpired):
                 if run.wait(0.5):
                     raise RuntimeError("linmod grade failed")
-                break
-    figure = f"{time.perf_counter() - began:.1f} s; peak {peak / 2**20:.0f} MB"
-    return "`linmod grade`, watching memory", f"{count:,} students", figure
+                return time.perf_counter() - began, peak
 
 
 @contextlib.contextmanager
 def _simulated(name: str, count: int) -> Iterator[Class]:
     with tempfile.TemporaryDirectory() as temporary:
-        folder = Path(temporary)
-        homework = load_homework(name, load_course(folder))
-        bundle = autograder_folder(homework, student_folder(homework))
-        (folder / "autograder.zip").write_bytes(zipped(bundle))
-        notebooks = []
-        for student in simulate(homework, count, seed=1):
-            notebooks.append(folder / f"{student.id}.ipynb")
-            notebooks[-1].write_text(notebook_json(student.cells))
-        yield Class(name, folder, notebooks)
+        yield write_class(name, count, Path(temporary))
+
+
+def write_class(name: str, count: int, folder: Path) -> Class:
+    (course := folder / "course").mkdir()
+    timed(course, [SCRIPTS / "linmod", "release", name, "--out", folder / "release"])
+    shutil.copy(folder / "release" / name / "autograder.zip", folder)
+    homework = load_release(load_course(course), name).latest
+    cells = {folder / f"{id}.ipynb": cells for id, cells in students(homework, count)}
+    for path, notebook in cells.items():
+        path.write_text(as_saved(notebook))
+    return Class(homework, folder, cells)

@@ -1,15 +1,12 @@
 """Grades notebooks by `otter.api`, for its speed and as a second opinion on the scores."""
 
-import ast
 import json
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from statistics import mean
 
 from autograder.grading.batch import cores
-from autograder.notebook.cells import Cell
-from autograder.notebook.reading import read_cells
-from autograder.notebook.writing import notebook_json
 from benchmarks.timing import timed
 
 _OTTER = """
@@ -19,26 +16,21 @@ from concurrent.futures import ProcessPoolExecutor
 from otter.api import grade_submission
 
 def score(path):
-    return pathlib.Path(path).stem, grade_submission(path, "autograder.zip", quiet=True).total
+    began = time.perf_counter()
+    total = grade_submission(path, "autograder.zip", quiet=True).total
+    return pathlib.Path(path).stem, total, time.perf_counter() - began
 
 began = time.perf_counter()
 with ProcessPoolExecutor(int(sys.argv[1]), multiprocessing.get_context("fork")) as pool:
-    scores = dict(pool.map(score, sys.argv[2:]))
-pathlib.Path("otter.json").write_text(json.dumps([time.perf_counter() - began, scores]))
+    graded = list(pool.map(score, sys.argv[2:]))
+pathlib.Path("otter.json").write_text(json.dumps([time.perf_counter() - began, graded]))
 """
 
 
 def by_otter(folder: Path, notebooks: Sequence[Path]) -> tuple[float, float, dict[str, float]]:
-    """Seconds to start, seconds to grade by the folder's `autograder.zip`, and the scores."""
+    """Seconds to start, seconds that a warm worker takes over one notebook, and the scores."""
     whole, _ = timed(folder, [sys.executable, "-c", _OTTER, str(cores()), *notebooks])
-    grading, scores = json.loads((folder / "otter.json").read_text())
-    return whole - grading, grading, scores
-
-
-def one_statement_per_cell(notebook: Path) -> Path:
-    """Rewrites it, so that an error costs as little under Otter as under `linmod grade`."""
-    cells = read_cells(notebook.name, notebook.read_bytes())
-    code = [cell.source for cell in cells if cell.kind == "code"]
-    statements = [ast.unparse(each) for source in code for each in ast.parse(source).body]
-    notebook.write_text(notebook_json([Cell("code", each) for each in statements]), "utf-8")
-    return notebook
+    grading, graded = json.loads((folder / "otter.json").read_text())
+    # Each worker's first notebook pays for late imports, which a large class would not notice.
+    warm = mean(seconds for _, _, seconds in graded[cores() :])
+    return whole - grading, warm, {student: score for student, score, _ in graded}

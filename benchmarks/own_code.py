@@ -1,0 +1,63 @@
+"""The least that any grader must spend: the students' code, in a warm process with no walls."""
+
+import ast
+import contextlib
+import io
+import time
+import warnings
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from types import SimpleNamespace
+from typing import Any
+
+from autograder.course.homework import Homework
+from autograder.notebook.cells import Cell
+from autograder.questions import Marker
+from autograder.selfcheck.namespace import Namespace
+from autograder.selfcheck.work import Arguments, Reply
+
+
+class _Timed(Namespace):
+    seconds = 0.0
+
+    @contextlib.contextmanager
+    def timing(self) -> Iterator[None]:
+        began = time.process_time()
+        yield
+        self.seconds += time.process_time() - began
+
+    def call(self, name: str, calls: Sequence[Arguments]) -> list[Reply]:
+        with self.timing():
+            return super().call(name, calls)
+
+
+def own_seconds(homework: Homework, cells: Sequence[Cell], folder: Path) -> float:
+    """Its statements, and its functions on the checks' inputs. Drawing and imports are left out."""
+    checked: list[str] = []
+    variables: dict[str, Any] = {"grader": SimpleNamespace(check=checked.append)}
+    work, marker = _Timed(variables), Marker(homework.assignment, homework.table)
+    with (
+        contextlib.chdir(folder),
+        contextlib.redirect_stdout(io.StringIO()),
+        warnings.catch_warnings(action="ignore"),
+    ):
+        for statement in _statements(cells):
+            importing = isinstance(statement, ast.Import | ast.ImportFrom)
+            with contextlib.nullcontext() if importing else work.timing():
+                _execute(statement, variables)
+            while checked:
+                marker.check(checked.pop(), work)
+        marker.finish(work)
+    return work.seconds
+
+
+def _statements(cells: Sequence[Cell]) -> Iterator[ast.stmt]:
+    for cell in cells:
+        if cell.kind == "code" and "Notebook(" not in cell.source and "plt." not in cell.source:
+            with contextlib.suppress(SyntaxError):
+                yield from ast.parse(cell.source).body
+
+
+def _execute(statement: ast.stmt, variables: dict[str, Any]) -> None:
+    with contextlib.suppress(Exception):
+        exec(compile(ast.Module([statement], []), "<cell>", "exec"), variables)
