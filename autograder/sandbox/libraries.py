@@ -4,6 +4,8 @@ from collections.abc import Iterable
 
 ON_DEMAND = ("stats", "pandas", "sympy", "statsmodels", "sklearn", "seaborn", "tqdm")
 """A request carries one bit for each. A library that is missed still loads, only more slowly."""
+LARGE = ("statsmodels", "sklearn", "seaborn")
+"""These go into a second template. Forking takes longer the more memory there is to share."""
 
 
 def named_in(sources: Iterable[str]) -> int:

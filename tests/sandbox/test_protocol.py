@@ -63,7 +63,7 @@ INSIDE = """\
 import os, sys, pickle
 protocol = sys.modules["autograder.sandbox.protocol"]
 session = type(grader).checking.__self__
-channel, progress = session._channel, session._progress
+channel, progress = session._channel, session._steps.progress
 def write(data): os.write(channel._descriptor, data)
 """
 
@@ -85,7 +85,7 @@ def test_a_forged_message_costs_its_statement(run, forgery):
 
 
 def test_the_wrong_number_of_replies_is_an_error(run):
-    ran = run(INSIDE, "session._replies = lambda ask: []")
+    ran = run(INSIDE, "session._answering._replies = lambda ask: []")
     assert ran.observer.final.status == "error"
 
 

@@ -236,3 +236,10 @@ def test_our_files_win_and_theirs_stay_in_the_folder(run, tmp_path):
     assert run(code, ours=ours, theirs=theirs).observer.final.tolist() == [1, 2, 3, 0]
     assert not (tmp_path / "escaped").exists()
     assert not (shared_template().folder / "escaped").exists()
+
+
+def test_a_large_library_is_ready_for_those_who_name_it_and_weighs_on_nobody_else(run):
+    loaded = "import sys\nx = 'sk' 'learn.linear_model' in sys.modules"
+    assert run(loaded, "import sklearn").observer.final
+    assert not run(loaded).observer.final
+    assert run("import os, sklearn", "os._exit(1)", "x = 2").observer.final == 2

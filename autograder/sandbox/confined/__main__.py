@@ -3,16 +3,13 @@
 Arguments: its folder, the descriptor that requests come on, and a user id or nothing.
 """
 
-import contextlib
 import gc
 import os
-import selectors
 import signal
 import socket
 import sys
 import traceback
 from pathlib import Path
-from typing import NoReturn
 
 # Collections during the imports free nothing, and slow the warm-up.
 gc.disable()
@@ -21,8 +18,9 @@ from autograder.sandbox.confined import files  # noqa: E402
 
 files.search_by_name()
 
-from autograder.sandbox import libraries, scratch  # noqa: E402
-from autograder.sandbox.confined import preload, session  # noqa: E402
+from autograder.sandbox import scratch  # noqa: E402
+from autograder.sandbox.confined import preload  # noqa: E402
+from autograder.sandbox.confined.server import Server  # noqa: E402
 from autograder.sandbox.confined.shell import Shell  # noqa: E402
 from autograder.sandbox.confined.walls import CannotConfine, Walls  # noqa: E402
 
@@ -37,58 +35,8 @@ def main(folder: Path, requests: socket.socket, user: int | None) -> None:
     lifeline = os.dup(0)
     for standard in (0, 1, 2):
         os.dup2(nowhere, standard)
-
-    children: dict[int, int] = {}
-    selector = selectors.PollSelector()
-    selector.register(lifeline, selectors.EVENT_READ)
-    selector.register(requests, selectors.EVENT_READ)
-    try:
-        while True:
-            for key, _ in selector.select():
-                if key.fd == lifeline:
-                    return
-                if key.fd in children:
-                    _tell(key.fd, _end(children.pop(key.fd)))
-                    selector.unregister(key.fd)
-                    os.close(key.fd)
-                    continue
-                asked, descriptors, _, _ = socket.recv_fds(requests, 1, 3)
-                if not asked:
-                    return
-                for library in libraries.requested(asked[0]):
-                    preload.load(shell, library)
-                leash, channel, progress = descriptors
-                held = [lifeline, nowhere, requests.fileno(), leash, *children]
-                # A child is not reaped until its leash is let go, so its id stays its own.
-                children[leash] = pid = os.fork() or _child(shell, walls, channel, progress, held)
-                os.close(channel)
-                os.close(progress)
-                selector.register(leash, selectors.EVENT_READ)
-                _tell(leash, pid)
-    finally:
-        for pid in children.values():
-            _end(pid)
-
-
-def _child(shell: Shell, walls: Walls, channel: int, progress: int, held: list[int]) -> NoReturn:
-    try:
-        for descriptor in held:
-            os.close(descriptor)
-        gc.enable()
-        session.serve(shell, walls, channel, progress)
-    finally:
-        os._exit(1)
-
-
-def _end(pid: int) -> int:
-    os.kill(pid, signal.SIGKILL)
-    return os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
-
-
-def _tell(leash: int, number: int) -> None:
-    # Whoever asked may have been killed since.
-    with contextlib.suppress(OSError):
-        os.write(leash, number.to_bytes(4, signed=True))
+    os.close(nowhere)
+    Server(shell, walls, lifeline).serve(requests, large=False)
 
 
 if __name__ == "__main__":

@@ -32,10 +32,15 @@ class Channel:
         except MemoryError:
             os._exit(protocol.EXITS[OUT_OF_MEMORY])
         except Exception as error:
-            full = scratch.disk_is_full(Path(), repr(error))
-            self.give_up(scratch.DISK_FULL if full else traceback.format_exc()[-500:])
+            self.mind_the_disk(repr(error))
+            self._give_up(traceback.format_exc()[-500:])
 
-    def give_up(self, problem: str) -> NoReturn:
+    def mind_the_disk(self, error: str) -> None:
+        """End the run as our fault, if a full disk explains this error."""
+        if scratch.disk_is_full(Path(), error):
+            self._give_up(scratch.DISK_FULL)
+
+    def _give_up(self, problem: str) -> NoReturn:
         try:
             self.send(protocol.Broken(protocol.clip(problem)))
         finally:

@@ -8,6 +8,7 @@ import importlib.util
 import random
 import sys
 import warnings
+from typing import Any
 
 import numpy as np
 
@@ -100,8 +101,14 @@ def load(shell: Shell, library: str) -> None:
             older_libraries.pandas()
         case "sympy":
             formulas()
+            sys.modules["sympy"].MatMul.could_extract_minus_sign = _has_minus_sign
     # Keep the collector off the libraries: each object it visits is a page to copy.
     gc.freeze()
+
+
+def _has_minus_sign(product: Any) -> bool:
+    """SymPy's own first negates the product and simplifies it, which is most of printing one."""
+    return bool(product.args[0].is_Number and product.args[0].is_extended_negative)
 
 
 def seed() -> None:

@@ -1,32 +1,31 @@
 """Run one submission's cells, answering the trusted side at each check and at the end."""
 
 import ast
-import contextlib
 import functools
+import gc
 import os
 import sys
 import tempfile
 import threading
 from collections.abc import Callable
 from pathlib import Path
-from typing import NoReturn
 
-from autograder.sandbox import faults, protocol, scratch
+from autograder.sandbox import faults, protocol
 from autograder.sandbox.confined import files, plots, preload
+from autograder.sandbox.confined.answering import Answering
 from autograder.sandbox.confined.blame import Blame, describe, innermost
 from autograder.sandbox.confined.channel import Channel
 from autograder.sandbox.confined.shell import Grader, Output, Shell, filename
 from autograder.sandbox.confined.steps import Overtime, Steps
 from autograder.sandbox.confined.walls import Walls
 from autograder.sandbox.faults import Fault, Stop
-from autograder.sandbox.limits import FILE_BYTES, OUTPUT_CHARACTERS, TIMEOUTS_PER_BATCH
+from autograder.sandbox.limits import FILE_BYTES, OUTPUT_CHARACTERS
 from autograder.sandbox.progress import ProgressFile
-from autograder.sandbox.protocol import EXITS, Ask, Position, Start, clip
-from autograder.selfcheck.namespace import Namespace
-from autograder.selfcheck.work import Failure, Reply
+from autograder.sandbox.protocol import EXITS, Position, Start, clip
 
 
 def serve(shell: Shell, walls: Walls, descriptor: int, progress: int) -> None:
+    gc.enable()
     channel = Channel(descriptor)
     with channel.owning_failures():
         start: Start = channel.receive()
@@ -46,15 +45,14 @@ class Session:
     def __init__(
         self, shell: Shell, start: Start, channel: Channel, progress: ProgressFile
     ) -> None:
-        self._shell, self._start, self._channel, self._progress = shell, start, channel, progress
+        self._shell, self._start, self._channel = shell, start, channel
         self._steps = Steps(start, progress)
         self._blame = Blame(start, shell.variables)
-        self._answering = False
+        self._answering = Answering(shell.variables, start, channel, self._steps, self._blame)
         self._output = sys.stdout = sys.stderr = Output()
         self._after_cell = plots.set_up(start.plots, self._deliver)
         Grader.checking, Grader.questions = self._checking, start.questions
-        self._folder = Path.cwd()
-        shell.variables["__file__"] = str(self._folder / "submission.py")
+        shell.variables["__file__"] = str(Path.cwd() / "submission.py")
         preload.seed()
 
     def run(self) -> None:
@@ -67,7 +65,7 @@ class Session:
         # A missing package must reach the staff, however many other statements failed.
         found = sorted(self._blame.faults, key=lambda fault: not fault.package)[: protocol.FAULTS]
         self._channel.send(protocol.Finished(found, output, self._output.cut))
-        self._answer()
+        self._answering.until_released()
 
     def _run_cell(self, cell: int, source: str) -> None:
         statements: list[ast.stmt] = []
@@ -113,82 +111,16 @@ class Session:
                 if isinstance(error, SyntaxError):
                     place = cell, error.lineno or line
                 place, stop = innermost(error) or place, Stop("error", describe(error))
-                self._mind_the_disk(stop.reason)
+                self._channel.mind_the_disk(stop.reason)
         return self._start.fault(stop, *place, during=cell)
 
-    def _mind_the_disk(self, message: str) -> None:
-        if scratch.disk_is_full(self._folder, message):
-            self._channel.give_up(scratch.DISK_FULL)
-
-    def _out_of_memory(self, message: str) -> NoReturn:
-        """Of a function's error only the message is left, which quotes the line."""
-        for cell, source in self._start.cells.items():
-            for line, code in enumerate(source.split("\n"), 1):
-                if message.endswith(f"`{code.strip()}`."):
-                    self._progress.note_line(cell, line)
-        os._exit(EXITS[faults.OUT_OF_MEMORY])
-
     def _checking(self, name: str) -> None:
-        if self._answering or threading.current_thread() is not threading.main_thread():
+        if self._answering.busy or threading.current_thread() is not threading.main_thread():
             return
         with self._steps.paused(), self._channel.owning_failures():
             self._channel.send(protocol.Checking(clip(name)))
-            self._answer()
+            self._answering.until_released()
 
     def _deliver(self, png: bytes) -> None:
         with self._steps.paused():
             self._channel.send(protocol.Picture(self._steps.position[0]), png)
-
-    def _answer(self) -> None:
-        self._answering = True
-        # What a function prints may be a hidden input.
-        with contextlib.redirect_stdout(Output()), contextlib.redirect_stderr(Output()):
-            while (ask := self._channel.receive()) is not None:
-                replies = self._replies(ask)
-                errors = [
-                    reply.message
-                    for reply in replies
-                    if isinstance(reply, Failure) and reply.status == "error"
-                ]
-                for message in errors:
-                    self._mind_the_disk(message)
-                    if "MemoryError" in message:
-                        self._out_of_memory(message)
-                packed, raw = protocol.pack(replies)
-                defined = ask.name in self._shell.variables
-                fault = self._blame.behind(ask.name, errors)
-                self._channel.send(protocol.Answer(packed, defined, fault), raw)
-        self._answering = False
-
-    def _replies(self, ask: Ask) -> list[Reply]:
-        work, name = Namespace(self._shell.variables), ask.name
-        match ask.operation:
-            case "value":
-                return self._guarded(name, 1, lambda: [work.value(name)])
-            case "show":
-                return self._guarded(name, 1, lambda: [work.show(name)])
-            case "evaluate":
-                preload.formulas()
-                return self._guarded(name, len(ask.inputs), lambda: work.evaluate(name, ask.inputs))
-        replies: list[Reply] = []
-        late: list[Reply] = []
-        for arguments in ask.inputs:
-            if len(late) >= TIMEOUTS_PER_BATCH:
-                replies.append(late[-1])
-                continue
-            [reply] = self._guarded(name, 1, functools.partial(work.call, name, [arguments]))
-            replies.append(reply)
-            if isinstance(reply, Failure) and reply.status == "timeout":
-                late.append(reply)
-        return replies
-
-    def _guarded(self, name: str, count: int, action: Callable[[], list[Reply]]) -> list[Reply]:
-        try:
-            return self._steps.run(action)
-        except Overtime as error:
-            message = f"`{name}` ran out of time."
-            if place := innermost(error):
-                message = str(self._start.fault(faults.OUT_OF_TIME, *place))
-            return [Failure("timeout", message)] * count
-        except BaseException as error:
-            return [Failure("error", f"`{name}` {describe(error)}.")] * count

@@ -28,7 +28,7 @@ class Steps:
     """A step is a statement, or one call of a function."""
 
     def __init__(self, start: Start, progress: ProgressFile) -> None:
-        self._start, self._progress = start, progress
+        self._start, self.progress = start, progress
         self._folder = Path.cwd()
         self._loops = Loops()
         self.position: Position = (0, 0)
@@ -42,7 +42,7 @@ class Steps:
 
     def run(self, action: Callable[[], T]) -> T:
         self._count += 1
-        self._progress.note(self._count, self.position)
+        self.progress.note(self._count, self.position)
         try:
             self._running = self._count
             return action()
@@ -56,7 +56,7 @@ class Steps:
         """For our own work in the middle of a statement."""
         step, self._running = self._running, 0
         yield
-        self._progress.note(step, self.position)
+        self.progress.note(step, self.position)
         self._running = step
 
     def watch_loops(self, filename: str, statements: Sequence[ast.stmt]) -> None:
@@ -70,8 +70,8 @@ class Steps:
             self._give_up()
 
     def _interrupt(self, *_: object) -> None:
-        self._progress.forget_line()
-        if self._running and self._running == self._progress.overdue():
+        self.progress.forget_line()
+        if self._running and self._running == self.progress.overdue():
             self._give_up()
 
     def _give_up(self) -> None:

@@ -54,7 +54,7 @@ class Walls:
     def __init__(self, folder: Path, user: int | None) -> None:
         self._folder, self._user = folder, user
         self._libc = ctypes.CDLL(None, use_errno=True)
-        self._template = os.getpid()
+        self.template = os.getpid()
         self._filter: Filter | None = None
         if _LINUX:
             with self._unless_another_user():
@@ -123,7 +123,7 @@ class Walls:
         forbidden: dict[str, Callable[[], object]] = {"read a private file": private.read_bytes}
         if self._user is None:
             forbidden["use the network"] = lambda: socket.create_server(("127.0.0.1", 0))
-            forbidden["signal another"] = lambda: os.kill(self._template, 0)
+            forbidden["signal another"] = lambda: os.kill(self.template, 0)
             # If this works, the trial ends with no verdict.
             forbidden["start a program"] = lambda: os.execv(sys.executable, ["python", "-c", ""])
         reading, writing = os.pipe()
@@ -159,7 +159,7 @@ class Walls:
             or libc.prctl(_PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)
             or libc.prctl(_PR_SET_PDEATHSIG, signal.SIGKILL, 0, 0, 0)
         )
-        if failed or os.getppid() != self._template:
+        if failed or os.getppid() != self.template:
             raise OSError(ctypes.get_errno(), "Privileges could not be dropped")
 
     @contextlib.contextmanager
