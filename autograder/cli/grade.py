@@ -47,7 +47,7 @@ def grade(
 
     from autograder.cli.new_course import new_course_notice
     from autograder.course.release_index import moved_on_notice
-    from autograder.gradebook import Concern, concerns, open_gradebook, standings
+    from autograder.gradebook import Concern, Standing, concerns, open_gradebook, standings
     from autograder.grading.whole_class import grade_downloads
     from autograder.output import terminal
 
@@ -59,6 +59,16 @@ def grade(
     bar = Progress(
         *columns, console=errors, transient=True, auto_refresh=False, disable=not errors.is_terminal
     )
+    console = errors if as_json else Console(highlight=False)
+    already_shown: set[str] = set()
+
+    def show_the_others(slow: list[str], others: list[Standing]) -> None:
+        bar.stop()
+        if not as_json and (new := [s for s in others if s.student not in already_shown]):
+            terminal.print_table(console, name, new)
+            already_shown.update(standing.student for standing in new)
+        errors.print(terminal.plain(f"Still running: {', '.join(slow)}. All else is saved."))
+
     with bar:
         task = bar.add_task("Grading", total=None)
         run = grade_downloads(
@@ -66,6 +76,7 @@ def grade(
             roster=roster,
             workers=jobs,
             timeout=timeout,
+            only_slow_left=show_the_others,
             progress=lambda done, total: bar.update(
                 task, completed=done, total=total, refresh=True
             ),
@@ -79,15 +90,14 @@ def grade(
         if who := tuple(student for student, said in run.received if said == remark):
             noted.append(Concern("identity", message, who, holds=False))
 
-    console = errors if as_json else Console(highlight=False)
     if as_json:
         theirs = defaultdict(list)
         for concern in noted:
             for student in concern.students:
                 theirs[student].append(concern)
         print(json.dumps([terminal.as_json(s, theirs[s.student]) for s in shown]))
-    elif shown:
-        terminal.print_table(console, name, shown)
+    elif rest := [standing for standing in shown if standing.student not in already_shown]:
+        terminal.print_table(console, name, rest)
         if len(shown) == 1 and shown[0].result:
             terminal.print_marks(console, shown[0])
     moves = [

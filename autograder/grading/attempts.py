@@ -1,7 +1,7 @@
 """Grades stored attempts, each against the version of the handout that it was made from."""
 
 from collections import defaultdict, deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from autograder.course.homework import Homework
@@ -39,6 +39,7 @@ def grade_attempts(
     *,
     workers: int | None = None,
     timeout: float | None = None,
+    only_slow_left: Callable[[list[Attempt]], None] = lambda attempts: None,
 ) -> Iterator[Graded | Unusable]:
     """In order of finishing. Only the notebooks that are running are held in memory."""
     versions = release.versions
@@ -66,7 +67,11 @@ def grade_attempts(
 
     for homework in reversed(versions):
         for attempt, result in grade_all(
-            homework, jobs(homework), workers=workers, timeout=timeout
+            homework,
+            jobs(homework),
+            workers=workers,
+            timeout=timeout,
+            only_slow_left=only_slow_left,
         ):
             choice = running.pop(attempt)
             yield Graded(attempt, homework, result, choice.path, choice.notice, choice.doubtful)

@@ -4,12 +4,15 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+import msgspec
+
 from autograder.course.numbers import first_format_path
 from autograder.course.release_index import release_folder
 from autograder.course.releases import Release, load_release, not_held, stored_release
 from autograder.course.settings import Course, load_course
 from autograder.course.sources import source_names
 from autograder.errors import LinmodError
+from autograder.gradebook import Standing, standings
 from autograder.gradebook.adoption import require_release
 from autograder.gradebook.attempts import Attempt, list_attempts
 from autograder.gradebook.counting import recount
@@ -17,9 +20,11 @@ from autograder.gradebook.intake import Received, adopt_early_adjustments, recei
 from autograder.gradebook.opening import open_gradebook
 from autograder.gradebook.store import FILENAME, Gradebook
 from autograder.grading.attempts import Graded, grade_attempts
+from autograder.grading.batch import limits_for
 from autograder.grading.recording import record, register
 from autograder.lms.classlists import read_class_list
 from autograder.lms.downloads import open_downloads
+from autograder.results import Result
 from autograder.submissions.archives import read_members
 from autograder.submissions.choice import choose_work
 from autograder.submissions.recognition import OtherAssignment, OtherHandout
@@ -47,13 +52,16 @@ def grade_downloads(
     workers: int | None = None,
     timeout: float | None = None,
     progress: Callable[[int, int], None] = lambda done, total: None,
+    only_slow_left: Callable[[list[str], list[Standing]], None] = lambda slow, others: None,
 ) -> Run:
     """Bring the gradebook in `directory` up to date. Each result is saved as it comes.
 
     Stored work is graded again if `linmod update` has changed its checks, whether or not it is in
-    `paths`. With no paths, every time-out and grader error is tried again; otherwise, theirs are.
+    `paths`. With no paths, every grader error is tried again; otherwise, theirs are. So is a
+    time-out, if the limit is now longer. `only_slow_left` hears who is still running, and how the
+    others who were graded now stand.
     """
-    course = load_course(directory)
+    course, limit = load_course(directory), limits_for(timeout).step
     release = stored_in_force(course, name) or load_release(course, name)
     people = read_class_list(roster).roster if roster else None
     with open_downloads(release.latest, paths) as found:
@@ -68,12 +76,25 @@ def grade_downloads(
             wanted = {each.student for each in received} if paths else None
             tried: set[int] = set()
             registered: set[str] = set()
+            finished: set[str] = set()
+
+            def report_slow(slow: list[Attempt]) -> None:
+                others = [each for each in standings(book, name) if each.student in finished]
+                only_slow_left([attempt.student for attempt in slow], others)
+
             # Setting an attempt aside may bring back an earlier one that was never graded.
-            while pending := [a for a in _pending(book, release, wanted) if a.id not in tried]:
+            while pending := [
+                a for a in _pending(book, release, wanted, limit) if a.id not in tried
+            ]:
                 total = len(tried) + len(pending)
                 progress(len(tried), total)
                 for done in grade_attempts(
-                    book, release, pending, workers=workers, timeout=timeout
+                    book,
+                    release,
+                    pending,
+                    workers=workers,
+                    timeout=timeout,
+                    only_slow_left=report_slow,
                 ):
                     if isinstance(done, Graded) and done.homework.id not in registered:
                         release = release.store() if release.unstored else release
@@ -81,6 +102,7 @@ def grade_downloads(
                         registered.add(done.homework.id)
                     record(book, release, done)
                     tried.add(done.attempt.id)
+                    finished.add(done.attempt.student)
                     progress(len(tried), total)
             adopt_early_adjustments(book, name)
             after = _scores(book, name)
@@ -114,13 +136,24 @@ def counted_attempts(book: Gradebook, name: str, condition: str = "1") -> list[A
     return sorted((a for a in list_attempts(book, name) if a.id in ids), key=lambda a: a.student)
 
 
-def _pending(book: Gradebook, release: Release, wanted: set[str] | None) -> Iterator[Attempt]:
+def _pending(
+    book: Gradebook, release: Release, wanted: set[str] | None, limit: float
+) -> Iterator[Attempt]:
     retry = {attempt.id for attempt in counted_attempts(book, release.name, "retry")}
     for attempt in counted_attempts(book, release.name):
         now = release.entry(attempt.version).fingerprint if attempt.version else release.fingerprint
         asked_for = wanted is None or attempt.student in wanted
-        if attempt.fingerprint != now or (attempt.id in retry and asked_for):
+        if attempt.fingerprint != now or (
+            attempt.id in retry and asked_for and not _would_time_out(book, attempt, limit)
+        ):
             yield attempt
+
+
+def _would_time_out(book: Gradebook, attempt: Attempt, limit: float) -> bool:
+    """Whether it has had this long before, and nothing else that staff can mend held it up."""
+    stored = book.value("SELECT result FROM attempts WHERE id = ?", attempt.id)
+    result = msgspec.json.decode(stored, type=Result)
+    return result.timed_out_at >= limit and not result.missing_packages
 
 
 def _look_again_at_foreign_work(book: Gradebook, release: Release) -> None:

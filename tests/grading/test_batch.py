@@ -1,4 +1,5 @@
 import itertools
+import multiprocessing
 import os
 import signal
 import subprocess
@@ -9,7 +10,7 @@ import psutil
 import pytest
 
 from autograder.errors import LinmodError
-from autograder.grading import Job, grade_all, marking
+from autograder.grading import Job, grade_all, marking, pool
 from autograder.sandbox.template import shared_template
 
 
@@ -115,3 +116,17 @@ def is_alive(process):
         return process.status() != psutil.STATUS_ZOMBIE
     except psutil.NoSuchProcess:
         return False
+
+
+def test_slow_work_holds_up_no_other_result(monkeypatch):
+    monkeypatch.setattr(pool, "SLOW", 0.2)
+    release, events = multiprocessing.get_context("fork").Event(), []
+
+    def only_slow_left(keys):
+        events.append(keys)
+        release.set()
+
+    workers = pool.Pool(lambda slow: not slow or release.wait(20), False, workers=1, spare=1)
+    for key, done in workers.map(iter({"slow": 1, "a": 0, "b": 0}.items()), only_slow_left):
+        events.append(done and key)
+    assert events == ["a", "b", ["slow"], "slow"]

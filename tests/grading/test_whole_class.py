@@ -163,3 +163,12 @@ def test_marks_given_anonymously_follow_the_work_when_canvas_shows_the_names(roo
     assert [(s.student, s.lms_name, s.holds) for s in room.standings().values()] == [
         ("1", "ada_1_901_hw.ipynb", ())
     ]
+
+
+def test_a_time_out_is_tried_again_only_under_a_longer_limit(room):
+    hanging = notebook(**{CHOICE.name: f"while True: {CHOICE.name} = None"})
+    path = room.write("ada.ipynb", hanging)
+    assert room.grade(path, timeout=5).graded == 1
+    assert room.concerns("timeout")
+    runs = [room.grade(path, timeout=5), room.grade(timeout=2), room.grade(timeout=6)]
+    assert [run.graded for run in runs] == [0, 0, 1]
