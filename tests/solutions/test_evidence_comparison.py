@@ -71,6 +71,7 @@ def test_the_noise_sd_taken_for_a_variance_is_charged_once(first_var, score):
     assert marker.verdicts["log_evs_wild"].score == score
 
 
+@pytest.mark.filterwarnings("ignore:overflow")
 def test_a_determinant_of_the_precision_that_overflows_loses_marks():
     def log_evidence(X, y, noise_var, prior_var):
         precision = X.T @ X / noise_var + np.eye(X.shape[1]) / prior_var

@@ -86,6 +86,7 @@ def test_the_divisor_of_a_sample_variance_is_named():
     assert verdict.mistakes == ("sigma2_mle: divided by n - 1",)
 
 
+@pytest.mark.filterwarnings("ignore:divide by zero")
 def test_a_likelihood_that_underflows_loses_marks():
     verdict = judged("loglik", lambda X, y, w, sigma: np.log(norm.pdf(y, X @ w, sigma).prod()))
     assert verdict.mistakes == ("loglik: product underflows",)
