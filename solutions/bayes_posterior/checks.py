@@ -115,7 +115,7 @@ def whole_regression(rng: Generator) -> list[Any]:
     return [rng.integers(-3, 4, size=(5, 3)), rng.integers(1, 9, size=5), 0.7, 3]
 
 
-def whole_belief(rng: Generator) -> Belief:
+def whole_belief(rng: Generator) -> tuple[Any, Any]:
     root = rng.integers(-2, 3, size=(4, 3))
     return rng.integers(2, 6, size=3), root.T @ root + 2 * np.eye(3, dtype=int)
 

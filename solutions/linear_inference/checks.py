@@ -131,7 +131,7 @@ def retested(change: Callable[[float, int, int, int], tuple[float, int, int]]) -
     def recipe(X: Array, y: Array, C: Array, r: Array) -> tuple[float, float]:
         F, _, q, df = ref.linear_hypothesis(ref.ols(X, y), C, r)
         F, q, df = change(F, q, df, len(y))
-        return F, scipy.special.fdtrc(q, df, F)
+        return F, float(scipy.special.fdtrc(q, df, F))
 
     return recipe
 
@@ -462,7 +462,7 @@ ASSIGNMENT = Assignment(
             ],
             cases=regressions(
                 lambda rng, X: [
-                    rng.uniform(1, 4, size=X.shape[1]).astype(X.dtype),
+                    np.array(rng.uniform(1, 4, size=X.shape[1]), X.dtype),
                     rng.uniform(0.7, 0.93),
                 ]
             ),

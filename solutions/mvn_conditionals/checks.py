@@ -137,7 +137,7 @@ def gaussian(rng: Generator, d: int, shared: float = 1) -> tuple[Array, Array]:
     return rng.normal(2, 3, size=d), root.T @ root / 3 + 0.3 * np.eye(d)
 
 
-def whole(rng: Generator, d: int) -> tuple[Array, Array]:
+def whole(rng: Generator, d: int) -> tuple[Any, Any]:
     root = rng.integers(-2, 3, size=(d + 1, d))
     return rng.integers(2, 6, size=d), root.T @ root + 1 + 2 * np.eye(d, dtype=int)
 
