@@ -9,6 +9,7 @@ import argparse
 import ast
 import random
 import re
+import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -111,11 +112,30 @@ def trial(homework: Homework, honest: Sequence[Notebook], disguise: Disguise) ->
     return found, first
 
 
+def large_class(homework: Homework, honest: Sequence[Notebook], size: int) -> list[Notebook]:
+    """Each has the handout and one honest solution, with some of its numbers and words changed."""
+    rng, work = random.Random(0), []
+    words = re.findall(r"[a-z]{4,}", " ".join(cell.source for cell in homework.handout.cells))
+
+    def vary(found: re.Match[str]) -> str:
+        other = str(rng.randrange(40)) if found[0].isdigit() else rng.choice(words)
+        return other if rng.random() < 0.4 else found[0]
+
+    for number in range(size):
+        own = [
+            Cell(cell.kind, re.sub(r"\d+|[a-z]{4,}", vary, cell.source))
+            for cell in rng.choice(honest).cells
+        ]
+        work.append(Notebook(str(number), [*homework.handout.cells, *own]))
+    return work
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.copies", description=__doc__)
     parser.add_argument("name")
     parser.add_argument("folder", type=Path)
     parser.add_argument("--course", type=Path, default=Path())
+    parser.add_argument("--time", type=int, metavar="N", help="also time a class of this size")
     options = parser.parse_args()
     homework = load_release(load_course(options.course), options.name).latest
     honest = [
@@ -133,6 +153,10 @@ def main() -> None:
     print(f"\nLeads among the {len(honest)} honest solutions alone: {len(leads)}")
     for lead in leads[:5]:
         print(f"  {', '.join(lead.students)} ({lead.strength:.0f}): {lead.why}")
+    if options.time:
+        work, start = large_class(homework, honest, options.time), time.process_time()
+        similar_work(work, homework.handout.cells, model_cells(homework))
+        print(f"\n{options.time:,} notebooks: {time.process_time() - start:.1f} s of CPU")
 
 
 if __name__ == "__main__":

@@ -35,7 +35,8 @@ class Dispute(NamedTuple):
     @property
     def summary(self) -> str:
         authors = sorted({version.author for version in self.versions})
-        who = " and ".join(authors) if len(authors) > 1 and all(authors) else "two copies"
+        named = len(authors) > 1 and all(authors)
+        who = f"{', '.join(authors[:-1])} and {authors[-1]}" if named else "two copies"
         where = f" of {self.question}" if self.question else ""
         return f"{who} disagree on {KINDS[self.kind].noun}{where}"
 

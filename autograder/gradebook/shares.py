@@ -6,6 +6,10 @@ from typing import NamedTuple, Self
 from autograder.errors import LinmodError
 from autograder.gradebook.store import short_hash
 
+_CIRCLE = 16**13
+"""Every short hash is below it."""
+_GOLDEN = int(_CIRCLE * (5**0.5 - 1) / 2) | 1
+
 
 class Share(NamedTuple):
     part: int = 1
@@ -20,7 +24,10 @@ class Share(NamedTuple):
 
     def takes(self, assignment: str, student: str) -> bool:
         """It depends on nobody else, so work that reaches only some copies moves nobody."""
-        return int(short_hash(assignment, student), 16) % self.parts == self.part - 1
+        rest, number = re.sub(r"[0-9]", "", student), re.sub(r"[^0-9]", "", student)[-18:]
+        # Steps of the golden ratio deal out a run of ids more evenly than a hash would.
+        place = (int(short_hash(assignment, rest), 16) + int(number or 0) * _GOLDEN) % _CIRCLE
+        return place * self.parts // _CIRCLE == self.part - 1
 
     def __str__(self) -> str:
         return f"{self.part}/{self.parts}"

@@ -215,13 +215,21 @@ def test_each_grade_is_that_of_the_marks_that_nobody_knowingly_replaced(ann, bob
             assert grade in shown if isinstance(grade, str) else grade == shown
 
 
-def test_every_answer_is_in_exactly_one_share_of_about_the_same_size():
-    students = [str(40_000 + number) for number in range(600)]
+@pytest.mark.parametrize(
+    ("id", "slack"),
+    [
+        (lambda n: str(40_000 + n), 0.03),
+        (lambda n: f"s{n * 10}", 0.05),
+        (lambda n: chr(300 + n), 0.3),
+    ],
+)
+def test_every_answer_is_in_exactly_one_share_of_about_the_same_size(id, slack):
+    students = sorted(map(id, range(600)))
     for parts in (1, 2, 3, 7):
         shares = [gb.Share.parse(f"{part + 1}/{parts}") for part in range(parts)]
         taken = [[s for s in students if share.takes(HW, s)] for share in shares]
         assert sorted(itertools.chain(*taken)) == students
-        assert all(abs(len(each) * parts / 600 - 1) < 0.25 for each in taken)
+        assert all(abs(len(each) * parts / 600 - 1) < slack for each in taken)
 
 
 @pytest.mark.parametrize("text", ["0/3", "4/3", "2", "1/0", "a/b", "-1/2"])
