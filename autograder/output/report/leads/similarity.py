@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy import sparse
 
 from autograder.notebook.cells import Cell
@@ -22,6 +23,14 @@ LEAST_STRENGTH = 10
 """The worth of what two notebooks share, times the share of the shorter that it is."""
 PARTNERS = 3
 """Only each notebook's closest few are kept."""
+_MOSTLY = 0.5
+_NEARLY_ALL = 0.8
+
+
+class _Shared(NamedTuple):
+    worth: float
+    share: float
+    """Of the worth of the shorter notebook."""
 
 
 class Match(NamedTuple):
@@ -54,50 +63,30 @@ class Comparison:
         shape = (len(rows), len(counts))
         self._has = sparse.csr_array((np.ones(len(columns)), columns, starts), shape=shape)
         self._counts = counts
-        self._by_owner = self._sum_by_owner(len(notebooks))
 
     def matches(self) -> list[Match]:
         """Strongest first."""
-        size = len(self.cells)
-        most = min(12, max(4, size // 3), max(2, size - 1))
-        worth = (self._counts <= most) / np.maximum(self._counts - 1, 1)
-        totals = self._has @ worth
-        rare = np.flatnonzero((self._counts > 1) & (self._counts <= most))
-        has = self._has[:, rare]
-        shared = sparse.triu(has @ sparse.diags_array(worth[rare]) @ has.T, format="coo")
-        one, other = shared.coords
-        overlap = shared.data / np.minimum(totals[one], totals[other])
-        found: dict[tuple[int, int], list[float]] = defaultdict(lambda: [0.0, 0.0, 0.0, 0.0])
-        for column, prose in enumerate((False, True)):
-            kept = (self._is_prose[one] == prose) & (one != other)
-            owners = (self._owners[one[kept]], self._owners[other[kept]])
-            pairs = sparse.coo_array(((shared.data * overlap**2)[kept], owners), shape=(size, size))
-            pairs.sum_duplicates()
-            own = self._by_owner @ (totals * (self._is_prose == prose))
-            notable = pairs.data >= LEAST_WORTH / 4
-            for first, second, value in zip(
-                *(each[notable].tolist() for each in (*pairs.coords, pairs.data)), strict=True
-            ):
-                share = value / min(own[first], own[second])
-                found[first, second][column] = share
-                found[first, second][2] += value * share
-                found[first, second][3] += value
-        listed = [
-            Match(*pair, code, prose, strength)
-            for pair, (code, prose, strength, value) in found.items()
-            if value >= LEAST_WORTH and strength >= LEAST_STRENGTH
-        ]
+        code, prose = self._shared(~self._is_prose), self._shared(self._is_prose)
+        listed = []
+        for pair in sorted(code.keys() | prose.keys()):
+            both = [each.get(pair, _Shared(0, 0)) for each in (code, prose)]
+            strength = sum(each.worth * each.share for each in both)
+            if both[0].share > _MOSTLY:
+                strength += self._common_code_too(*pair)
+            if strength >= LEAST_STRENGTH and sum(each.worth for each in both) >= LEAST_WORTH:
+                listed.append(Match(*pair, both[0].share, both[1].share, strength))
         return list(_closest(sorted(listed, key=lambda match: -match.strength)))
 
-    def phrases(self, notebook: int) -> frozenset[int]:
+    def phrases(self, notebook: int, *, code_only: bool = False) -> frozenset[int]:
         """Equal for notebooks that differ only in names, spacing and the order of cells."""
-        rows = np.flatnonzero(self._owners == notebook)
+        rows = np.flatnonzero((self._owners == notebook) & ~(self._is_prose & code_only))
         return frozenset(self._has[rows].indices.tolist())
 
     def prose_from(self, source: int) -> list[int]:
         """For each notebook, how many of this one's phrases of prose it has."""
         wanted = self._has.T @ ((self._owners == source) & self._is_prose).astype(float)
-        return [int(count) for count in self._by_owner @ (self._has @ wanted)]
+        counts = np.bincount(self._owners, self._has @ wanted, minlength=len(self.cells))
+        return [int(count) for count in counts]
 
     def alike(self, first: int, second: int) -> list[tuple[Piece, Piece, set[int]]]:
         """Each cell of the first with its closest in the second, those that share most first."""
@@ -111,6 +100,34 @@ class Comparison:
                 found.append((piece, other, shared))
         return sorted(found, key=lambda each: -len(each[2]))
 
+    def _shared(self, rows: NDArray[np.bool_]) -> dict[tuple[int, int], _Shared]:
+        """What each pair of notebooks shares among these cells, if it is worth mentioning."""
+        size, owners = len(self.cells), self._owners[rows]
+        most = min(12, max(4, size // 3), max(2, size - 1))
+        worth = (self._counts <= most) / np.maximum(self._counts - 1, 1)
+        cells = self._has[np.flatnonzero(rows)]
+        totals = cells @ worth
+        rare = np.flatnonzero((self._counts > 1) & (self._counts <= most))
+        has = cells[:, rare]
+        shared = sparse.triu(has @ sparse.diags_array(worth[rare]) @ has.T, k=1, format="coo")
+        one, other = shared.coords
+        matched = shared.data * (shared.data / np.minimum(totals[one], totals[other])) ** 2
+        pairs = sparse.coo_array((matched, (owners[one], owners[other])), shape=(size, size))
+        pairs.sum_duplicates()
+        own = np.bincount(owners, totals, minlength=size)
+        notable = pairs.data >= LEAST_WORTH / 4
+        columns = (each[notable].tolist() for each in (*pairs.coords, pairs.data))
+        return {
+            (first, second): _Shared(value, value / float(min(own[first], own[second])))
+            for first, second, value in zip(*columns, strict=True)
+        }
+
+    def _common_code_too(self, first: int, second: int) -> float:
+        """Plain code has little that is uncommon, but only a copy agrees in all the rest as well."""
+        one, other = (self.phrases(each, code_only=True) for each in (first, second))
+        overlap = len(one & other) / len(one | other)
+        return len(one & other) * max(0, (overlap - _NEARLY_ALL) / (1 - _NEARLY_ALL)) ** 2
+
     def _own(self, cells: list[Cell]) -> Iterator[tuple[Piece, set[int]]]:
         """A phrase that a notebook repeats belongs to its longest cell, wherever that stands."""
         seen: set[int] = set()
@@ -119,12 +136,6 @@ class Comparison:
             if len(phrases) >= LEAST_PHRASES:
                 seen |= phrases
                 yield piece, phrases
-
-    def _sum_by_owner(self, size: int) -> sparse.csr_array:
-        rows = len(self._owners)
-        return sparse.csr_array(
-            (np.ones(rows), (self._owners, np.arange(rows))), shape=(size, rows)
-        )
 
 
 def _closest(matches: list[Match]) -> Iterator[Match]:
