@@ -23,6 +23,10 @@ class QuestionResult:
     """The names of the declared mistakes that the answer matched."""
     signature: str = ""
     """Equal for equal answers. Empty unless the answer was well formed and lost marks."""
+    unexplained: str = ""
+    """The first variable that went wrong, unless a named mistake says why."""
+    line: str = ""
+    """The student's own line that may hold the slip. It is looked for when it is first needed."""
 
 
 @dataclass(frozen=True)
@@ -39,6 +43,8 @@ class Result:
     """The start of what the code printed."""
     timed_out_at: float = 0.0
     """The limit in seconds, if anything ran out of time. Only a longer one could change that."""
+    searched: bool = False
+    """Whether the questions' lines have been looked for."""
 
     @property
     def score(self) -> float:

@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 
 from autograder.audit.findings import Row
-from autograder.audit.guessing import options_in
 from autograder.audit.mutants import mutants
 from autograder.audit.playback import FormulaStandIn, Playback, Player, unwatched
 from autograder.course.solution import Worked
@@ -17,6 +16,7 @@ from autograder.questions.compared import Compared
 from autograder.questions.following import right
 from autograder.questions.question import Step
 from autograder.questions.recipes import Recipe, by_name
+from autograder.selfcheck.choices import options_in
 
 HEADROOM = 0.1
 """The most of its tolerance that a sound function or formula may use."""

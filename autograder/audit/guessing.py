@@ -5,18 +5,13 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 
 from autograder.questions import Assignment, Choice, Proof
+from autograder.selfcheck.choices import options_in
 
 GUESSES = 300
 MOST_BY_GUESSING = 0.1
 """The share of a proof's points that blind guesses of any one length may earn on average."""
 STANDS_OUT = 1.15
 """An option this many times as long as every other looks like the one written with care."""
-
-_OPTION = re.compile(r"(?ms)^- \*\*([a-z])\.\*\* (.*?)(?=^- \*\*[a-z]\.\*\* |^\s*$|\Z)")
-
-
-def options_in(prompt: str) -> dict[str, str]:
-    return {letter: " ".join(text.split()) for letter, text in _OPTION.findall(prompt)}
 
 
 def guessable(assignment: Assignment, prompts: Mapping[str, str]) -> Iterator[str]:

@@ -15,6 +15,9 @@ def release(
     names: Names = None,
     every: All = False,
     out: Annotated[Path, typer.Option(file_okay=False, help="Where to write.")] = Path("release"),
+    practice: Annotated[
+        bool, typer.Option("--practice", help="Build only practice.zip, which holds the answers.")
+    ] = False,
     course: CourseDir = Path(),
 ) -> None:
     """Store a release, and build the student's folder, the solution and the autograder zip."""
@@ -24,6 +27,7 @@ def release(
     from autograder.course.releases import first_release
     from autograder.course.settings import load_course
     from autograder.grading.whole_class import stored_in_force
+    from autograder.release.practice import undated, write_practice
     from autograder.release.writing import write_release
 
     settings = load_course(course)
@@ -31,6 +35,10 @@ def release(
         stored = stored_in_force(settings, name)
         homework = compose(settings, name, stored and stored.latest)
         student = vetted_student_folder(homework)
+        if practice:
+            path = write_practice(settings, homework, out)
+            print(f"Wrote {path}. It holds the answers.", *undated(settings, homework), sep="\n")
+            continue
         if not stored:
             stored = first_release(settings, homework).store()
         elif homework.id not in [each.id for each in stored.index.versions]:

@@ -73,6 +73,7 @@ def as_json(standing: Standing, concerns: Iterable[Concern]) -> dict[str, Any]:
                 "score": mark.score,
                 "max_score": mark.max_score,
                 "feedback": mark.graded.feedback,
+                "line": mark.graded.line,
                 "mistakes": mark.graded.mistakes,
                 "comment": mark.entry.comment,
                 "override": mark.entry.override,

@@ -7,6 +7,7 @@ from typing import Any, Self
 from autograder.questions.question import FindEarlier, Response, Step, Verdict
 from autograder.questions.renaming import Names, renamed_hint
 from autograder.selfcheck.choices import letters
+from autograder.selfcheck.counted import is_answer
 from autograder.selfcheck.personal import Numbers
 from autograder.selfcheck.work import Failure
 
@@ -36,7 +37,7 @@ class Choice(Step):
         return {f"{self.name}: option {letter}": hint for letter, hint in self.wrong.items()}
 
     def is_answer(self, response: Response) -> bool:
-        return not isinstance(letters(response.replies[0], self.options), Failure)
+        return is_answer(response.replies, self.options)
 
     def verdict(
         self, response: Response, my: Numbers | None, earlier: FindEarlier = dict

@@ -173,6 +173,13 @@ def _combine(question: Question, verdicts: Sequence[Verdict]) -> QuestionResult:
         feedback = "\n".join(lines)
     mistakes = tuple(name for verdict in verdicts for name in verdict.mistakes)
     signature = next((each.signature for each in verdicts if each.status != "correct"), "")
+    slips = [
+        "" if each.mistakes else name
+        for name, each in zip(question.variables, verdicts, strict=True)
+        if each.status in ("wrong", "partial", "error")
+    ]
     return QuestionResult(
-        question.name, status, score, float(question.points), feedback, answer, mistakes, signature
+        *(question.name, status, score, float(question.points), feedback, answer, mistakes),
+        signature=signature,
+        unexplained=slips[0] if slips else "",
     )

@@ -9,7 +9,8 @@ from typing import Any, Self
 
 from autograder.questions.question import FindEarlier, Response, Step, Verdict, on_grain
 from autograder.questions.renaming import Names, renamed_hint
-from autograder.selfcheck.choices import sequence
+from autograder.selfcheck.choices import first_gap, sequence
+from autograder.selfcheck.counted import is_answer
 from autograder.selfcheck.personal import Numbers
 from autograder.selfcheck.work import Failure
 
@@ -82,7 +83,7 @@ class Proof(Step):
         return on_grain(self.points * max(share, 0))
 
     def is_answer(self, response: Response) -> bool:
-        return not isinstance(sequence(response.replies[0], self.options), Failure)
+        return is_answer(response.replies, self.options)
 
     def verdict(
         self, response: Response, my: Numbers | None, earlier: FindEarlier = dict
@@ -94,19 +95,13 @@ class Proof(Step):
         if score == self.points:
             return Verdict("correct", score, answer=shown, sound=True)
         false = [step for step in dict.fromkeys(answer) if step in self.false]
-        lines = [self._first_gap(answer), *(f"Step {s} is false. {self.false[s]}" for s in false)]
+        lines = [
+            first_gap(answer, self.depends),
+            *(f"Step {s} is false. {self.false[s]}" for s in false),
+        ]
         mistakes = tuple(f"{self.name}: step {step}" for step in false)
         feedback = "\n".join(filter(None, lines))
         return Verdict("partial" if score else "wrong", score, feedback, shown, mistakes, answer)
-
-    def _first_gap(self, answer: str) -> str:
-        for index, step in enumerate(answer):
-            if step in answer[:index]:
-                return f"Step {step} comes twice."
-            if not set(self.depends.get(step, "")) <= set(answer[:index]):
-                cause = "it uses something that the steps before it have not shown"
-                return f"Step {step} is the first true step that is not yet justified: {cause}."
-        return "" if set(self.depends) <= set(answer) else "The proof stops short of its end."
 
     def publish(self, my: Numbers | None) -> dict[str, Any]:
         return {"kind": self.kind, "name": self.name, "options": self.options}

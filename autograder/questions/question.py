@@ -12,6 +12,7 @@ import numpy as np
 
 from autograder.questions.renaming import Names
 from autograder.results import Status
+from autograder.selfcheck.counted import is_answer
 from autograder.selfcheck.personal import Numbers
 from autograder.selfcheck.work import Failure, Reply, Work
 
@@ -151,7 +152,7 @@ class Step(Question, ABC):
         return Response([work.value(self.name)])
 
     def is_answer(self, response: Response) -> bool:
-        return not all(isinstance(r, Failure) and r.status == "blank" for r in response.replies)
+        return is_answer(response.replies)
 
     @abstractmethod
     def verdict(

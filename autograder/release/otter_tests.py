@@ -25,14 +25,15 @@ _TRIED = "right on the published examples. Grading will try other inputs."
 _READY = "Nothing is blank and nothing fails. Values are judged after you hand in."
 
 
-def public_tests(assignment: Assignment) -> dict[str, str]:
+def public_tests(assignment: Assignment, *, practice: bool) -> dict[str, str]:
     files = {
-        question.name: _public(question, "from selfcheck.public import verify")
+        question.name: _public(question, "from selfcheck.checking import verify", judged=practice)
         for question in assignment.questions
         if not question.manual
     }
-    files[LAST_CHECK] = _FILE.format(imports="from selfcheck.handin import verify", name=LAST_CHECK)
-    files[LAST_CHECK] += _case(0, "last check", "verify(env)", success=_READY)
+    if not practice:
+        heading = _FILE.format(imports="from selfcheck.handin import verify", name=LAST_CHECK)
+        files[LAST_CHECK] = heading + _case(0, "last check", "verify(env)", success=_READY)
     return {f"tests/{name}.py": source for name, source in files.items()}
 
 
@@ -40,7 +41,7 @@ def hidden_tests(assignment: Assignment) -> dict[str, str]:
     imports = (
         "from autograder.course.assembly import bundled_assignment\n"
         "from autograder.questions.in_otter import mark, require\n"
-        "from selfcheck.public import verify\n\nASSIGNMENT = bundled_assignment()"
+        "from selfcheck.checking import verify\n\nASSIGNMENT = bundled_assignment()"
     )
     # Otter raises at a `grader.check` that has no test file.
     files = {LAST_CHECK: _FILE.format(imports="", name=LAST_CHECK) + _case(0, "unused", "pass")}
@@ -56,11 +57,11 @@ def hidden_tests(assignment: Assignment) -> dict[str, str]:
     return {f"tests/{name}.py": source for name, source in files.items()}
 
 
-def _public(question: Question, imports: str) -> str:
+def _public(question: Question, imports: str, *, judged: bool = False) -> str:
     by_message: dict[str, list[str]] = {}
     for step in question.steps:
         message = _TRIED if step.kind in ("function", "formula") else _UNCHECKED
-        by_message.setdefault(message, []).append(step.name)
+        by_message.setdefault("right." if judged else message, []).append(step.name)
     success = " ".join(f"{', '.join(names)}: {message}" for message, names in by_message.items())
     heading = _FILE.format(imports=imports, name=question.name)
     return heading + _case(0, "public check", "verify(name, env)", success=success)

@@ -1,8 +1,15 @@
 """Reads the letters that answer a choice or a proof."""
 
 import re
+from collections.abc import Mapping
 
 from .work import Failure, Reply
+
+_OPTION = re.compile(r"(?ms)^- \*\*([a-z])\.\*\* (.*?)(?=^- \*\*[a-z]\.\*\* |^\s*$|\Z)")
+
+
+def options_in(prompt: str) -> dict[str, str]:
+    return {letter: " ".join(text.split()) for letter, text in _OPTION.findall(prompt)}
 
 
 def letters(reply: Reply, options: str) -> str | Failure:
@@ -23,3 +30,14 @@ def sequence(reply: Reply, options: str) -> str | Failure:
     if len(chosen) > 2 * len(options):
         return Failure("wrong", "Expected each letter once at most.")
     return chosen
+
+
+def first_gap(answer: str, depends: Mapping[str, str]) -> str:
+    """Where a proof first fails to follow, or "". `depends` has what each true step rests on."""
+    for index, step in enumerate(answer):
+        if step in answer[:index]:
+            return f"Step {step} comes twice."
+        if not set(depends.get(step, "")) <= set(answer[:index]):
+            cause = "it uses something that the steps before it have not shown"
+            return f"Step {step} is the first true step that is not yet justified: {cause}."
+    return "" if set(depends) <= set(answer) else "The proof stops short of its end."

@@ -3,13 +3,13 @@
 `simplify` cannot decide whether two matrix expressions are equal, but their values can.
 """
 
-from functools import reduce
 from typing import Any
 
 import numpy as np
 import sympy as sp
 from sympy.matrices.expressions.matexpr import MatrixElement
 
+from .wording import misfit, short, size
 from .work import Point
 
 _ELEMENTWISE = {sp.exp: np.exp, sp.log: np.log, sp.Abs: np.abs}
@@ -43,13 +43,17 @@ def _value(node: Any, point: Point) -> Any:
     if isinstance(node, (sp.Number, sp.NumberSymbol)):
         return np.float64(node)
     if isinstance(node, sp.Add):
-        return _sum([_value(term, point) for term in node.args])
+        return _sum(node.args, point)
     if isinstance(node, sp.Mul):
-        return reduce(_times, (_value(factor, point) for factor in node.args))
+        return _product(node.args, point)
     if isinstance(node, (sp.Pow, sp.MatPow)):
         base, power = _value(node.base, point), _value(node.exp, point)
         if np.size(base) == 1:
             return base**power
+        if isinstance(node, sp.MatPow) and len(set(base.shape)) > 1:
+            if power < 0:
+                raise _not_square(node.base, "an inverse", " Dividing by a matrix inverts it too.")
+            raise _not_square(node.base, "a power", " A column's squared length is `v.T * v`.")
         if power == int(power):
             return np.linalg.matrix_power(base, int(power))
     if isinstance(node, sp.Identity):
@@ -62,14 +66,44 @@ def _value(node: Any, point: Point) -> Any:
     if isinstance(node, sp.Sum) and not node.has(sp.oo):
         return _series(node.function, node.limits, point)
     if function := _ELEMENTWISE.get(type(node)) or _OF_A_MATRIX.get(type(node)):
-        return function(_value(node.args[0], point))
+        inner = _value(node.args[0], point)
+        if isinstance(node, (sp.Trace, sp.Determinant)) and len(set(inner.shape)) > 1:
+            raise _not_square(node.args[0], f"a {type(node).__name__.lower()}")
+        return function(inner)
     return _by_substitution(node, point)
 
 
-def _sum(terms: list[Any]) -> Any:
-    if len({np.shape(term) for term in terms if np.size(term) > 1}) > 1:
-        raise FormulaError("It adds matrices of different shapes.")
-    return sum(terms)
+def _not_square(matrix: Any, what: str, advice: str = "") -> FormulaError:
+    return FormulaError(f"Only a square matrix has {what}, and {size(matrix)}.{advice}")
+
+
+def _sum(terms: Any, point: Point) -> Any:
+    values = [_value(term, point) for term in terms]
+    shapes = {np.shape(v): term for term, v in zip(terms, values, strict=True) if np.size(v) > 1}
+    if len(shapes) > 1:
+        (one, first), (other, second), *_ = shapes.items()
+        advice = " Is a transpose missing?" if one == other[::-1] else ""
+        raise FormulaError(f"A sum does not fit: {_size(first)}, but {_size(second)}.{advice}")
+    return sum(values)
+
+
+def _size(term: Any) -> str:
+    return size(term) if term.is_Matrix else f"`{short(term)}` has another shape"
+
+
+def _product(factors: Any, point: Point) -> Any:
+    product, matrices = 1.0, list[Any]()
+    for factor in factors:
+        value = _value(factor, point)
+        if np.size(product) > 1 and np.size(value) > 1:
+            if np.shape(product)[-1] != len(value) and matrices and factor.is_Matrix:
+                raise FormulaError(misfit(sp.MatMul(*matrices), factor))
+            product = product @ value
+        else:
+            product = product * value
+        if factor.is_Matrix and np.size(value) > 1:
+            matrices.append(factor)
+    return product
 
 
 def _series(term: Any, limits: Any, point: Point) -> Any:
@@ -83,10 +117,6 @@ def _series(term: Any, limits: Any, point: Point) -> Any:
 def _name(symbol: Any) -> str:
     """SymPy gives the indices of nested sums one name, and tells them apart by number."""
     return f"_{symbol.dummy_index}" if isinstance(symbol, sp.Dummy) else str(symbol.name)
-
-
-def _times(left: Any, right: Any) -> Any:
-    return left @ right if np.size(left) > 1 and np.size(right) > 1 else left * right
 
 
 def _symbol(symbol: Any, point: Point) -> Any:
@@ -104,6 +134,11 @@ def _by_substitution(node: Any, point: Point) -> Any:
         raise FormulaError("It still holds an integral. Work the integral out.")
     if node.has(sp.Derivative):
         node = node.doit()
+    if node.has(sp.Derivative) or type(node).__module__.startswith("sympy.tensor.array"):
+        raise FormulaError(
+            f"SymPy cannot write the derivative `{short(node)}` as a matrix. Differentiate a"
+            " scalar, one order at a time, or work it out by hand."
+        )
     sizes = {size for size in node.atoms(sp.Symbol) if isinstance(point.get(_name(size)), int)}
     values = {}
     for symbol in node.free_symbols | sizes:

@@ -2,45 +2,69 @@
 
 import json
 import os
-import re
 import subprocess
 import sys
 import tempfile
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from . import public
+from .checking import reading
 from .namespace import Namespace
+from .refusals import changed_data
+from .report import Report
+from .saved import NotFoundError, cells_of, running_notebook
+from .session import SESSION, Reading
+from .written import HandoutCell, find_answers
 
 NAME = "before_you_submit"
 MAX_SECONDS = 300
-_REHEARSING = "SELFCHECK_REHEARSING"
+NOT_READY = "Not ready to hand in"
+
+
+def last_check(variables: dict[str, Any]) -> Report:
+    if SESSION.rehearsing:
+        return Report(NAME, "not judged yet")
+    try:
+        notebook = running_notebook(variables, public.published()["name"])
+    except NotFoundError as error:
+        return Report(NAME, "not right", [str(error)], NOT_READY)
+    if problems := [*_code(notebook, variables), *_written(notebook), *changed_data()]:
+        lines = [f"I ran `{notebook.name}` from the top, as grading will."]
+        return Report(NAME, "not right", [*lines, *(f"- {each}" for each in problems)], NOT_READY)
+    lines = [
+        f"Nothing is blank and nothing fails in `{notebook.name}`. Hand in that file.",
+        "Whatever is not judged yet is judged after you hand in.",
+    ]
+    return Report(NAME, "right", lines, "Ready to hand in")
 
 
 def verify(variables: dict[str, Any]) -> None:
     """What the Otter test calls."""
-    if os.environ.get(_REHEARSING):
-        return
-    saved = [path for path in Path.cwd().glob("*.ipynb") if NAME.encode() in path.read_bytes()]
-    if saved:
-        notebook = max(saved, key=lambda path: path.stat().st_mtime)
-        print(f"Running {notebook.name}, as last saved, from the top.")
-        problems = _rehearse_elsewhere(notebook)
-    else:
-        print("No saved notebook is in this folder, so only the variables in memory are checked.")
-        print("Restart, run all cells, and look over your written answers yourself.")
-        problems = _unfinished(variables)
-    if problems:
-        public.fail("\n".join(["Before you hand in:", *(f"- {line}" for line in problems)]))
+    if (report := last_check(variables)).state == "not right":
+        public.fail(repr(report))
 
 
-def _rehearse_elsewhere(notebook: Path) -> list[str]:
+def _written(notebook: Path) -> Iterator[str]:
+    published = public.published()
+    handout = tuple(HandoutCell(*row) for row in published["handout"])
+    cells: list[Any] = [HandoutCell(kind, source, "", "") for kind, source in cells_of(notebook)]
+    for name, found in find_answers(handout, cells).items():
+        if not found.text:
+            yield f'"{published["titles"][name]}" has no answer under its prompt.'
+
+
+def _code(notebook: Path, variables: dict[str, Any]) -> Iterator[str]:
     with tempfile.TemporaryDirectory() as folder:
-        report = Path(folder, "problems.json")
+        report = Path(folder, "report.json")
         try:
             subprocess.run(
-                [sys.executable, "-m", __name__, str(notebook), str(report)],
-                env={**os.environ, _REHEARSING: "1", "MPLBACKEND": "agg"},
+                [sys.executable, "-m", f"{__package__}.from_the_top", notebook.resolve(), report],
+                cwd=public.HERE.parent,
+                env={**os.environ, "MPLBACKEND": "agg"},
                 stdin=subprocess.DEVNULL,
                 stdout=subprocess.DEVNULL,
                 stderr=subprocess.DEVNULL,
@@ -48,43 +72,39 @@ def _rehearse_elsewhere(notebook: Path) -> list[str]:
                 check=False,
             )
         except subprocess.TimeoutExpired:
-            return [f"It was still running after {MAX_SECONDS} seconds. Is a loop endless?"]
+            yield f"It was still running after {MAX_SECONDS} seconds. Is a loop endless?"
+            return
         if not report.exists():
-            return ["Python stopped before the end of the notebook."]
-        return list(json.loads(report.read_bytes()))
+            yield "Python stopped before the end of the notebook."
+            return
+        found = json.loads(report.read_bytes())
+    yield from found["problems"]
+    for name, step in public.all_steps().items():
+        counted = [Reading(**each) for each in found["answers"][name]]
+        if all(each.problem for each in counted):
+            if name not in found["stopped"]:
+                problem = counted[0].problem.splitlines()[0]
+                yield problem if problem.startswith(f"`{name}`") else f"`{name}`: {problem}"
+        elif _differs(reading(step, Namespace(variables)), SESSION.at_checks[name], counted):
+            yield (
+                f"`{name}` is not the same from the top as it is in memory, and grading sees only"
+                " the first. Restart the kernel, run all cells, and look at it again."
+            )
 
 
-def _rehearse(notebook: Path) -> list[str]:
-    from IPython.core.interactiveshell import InteractiveShell
-    from traitlets.config import Config
-
-    shell: Any = InteractiveShell.instance(config=Config({"HistoryManager": {"enabled": False}}))
-    shell.enable_gui = lambda gui=None: None
-    shell.system = lambda command: None  # Grading installs nothing and runs no command.
-    problems, heading = [], "the top"
-    for cell in json.loads(notebook.read_bytes())["cells"]:
-        source = "".join(cell["source"]).strip()
-        if source in public.published()["placeholders"]:
-            problems.append(f'Under "{heading}", the answer cell is still untouched.')
-        elif cell["cell_type"] == "markdown":
-            heading = [heading, *re.findall(r"(?m)^#+ (.*)", source)][-1]
-        elif cell["cell_type"] == "code":
-            ran = shell.run_cell(source)
-            if error := ran.error_before_exec or ran.error_in_exec:
-                cause = f"{type(error).__name__}: {str(error)[:200]}"
-                problems.append(f'Under "{heading}", a cell fails when run from the top: {cause}')
-    return _unfinished(shell.user_ns) + problems
+def _differs(now: Reading, at_checks: Sequence[Reading], counted: Sequence[Reading]) -> bool:
+    held = [now]
+    # Where the name is used again further down, the answer is the one that was checked.
+    if not _same(counted[0], counted[-1]):
+        held += at_checks[-1:] if not _among(now, counted[:1]) else []
+    return any(each.answered and not _among(each, counted) for each in held)
 
 
-def _unfinished(variables: dict[str, Any]) -> list[str]:
-    problems = []
-    for name in public.published()["questions"]:
-        passed_at_its_check = public.last_seen.get(name, "not run") is None
-        if not passed_at_its_check and (problem := public.check(name, Namespace(variables))):
-            problems.append(f"{name}: {problem.splitlines()[0]}")
-    return problems
+def _among(one: Reading, others: Sequence[Reading]) -> bool:
+    return any(_same(one, other) for other in others)
 
 
-if __name__ == "__main__":
-    destination = Path(sys.argv[2])
-    destination.write_text(json.dumps(_rehearse(Path(sys.argv[1]))), encoding="ascii")
+def _same(one: Reading, other: Reading) -> bool:
+    if isinstance(one.value, str) or len(one.value) != len(other.value):
+        return one.value == other.value
+    return bool(np.allclose(one.value, other.value, rtol=1e-6, atol=1e-10, equal_nan=True))

@@ -11,9 +11,10 @@ from typing import Any
 
 from . import barred
 from .plain import is_blank, plain
+from .wording import blank_used, in_words
 from .work import Arguments, Failure, Point, Reply
 
-MAX_SHOWN = 2000
+MAX_SHOWN = 6000
 
 
 class Namespace:
@@ -53,7 +54,7 @@ class Namespace:
     def show(self, name: str) -> str:
         value = self.variables.get(name, "")
         try:
-            return _text(value)[:MAX_SHOWN]
+            return _cut(_text(value))
         except (Exception, SystemExit):
             return ""
 
@@ -68,11 +69,14 @@ class Namespace:
             if isinstance(computed, Failure):
                 return computed
             value = plain(computed)
-        except NotImplementedError:
-            return _unanswered(name)
         except (Exception, SystemExit) as error:
+            words = in_words(error)
+            if isinstance(error, NotImplementedError) and not words:
+                return _unanswered(name)
+            if blank_used(error):
+                return Failure("error", words)
             cause = f"{type(error).__name__}: {str(error)[:300]}"
-            return Failure("error", f"It raised `{cause}`{self._where(error)}.")
+            return Failure("error", f"It raised `{cause}`{self._where(error)}. {words}".strip())
         return _unanswered(name) if is_blank(value) else value
 
     def _where(self, error: BaseException) -> str:
@@ -86,6 +90,15 @@ class Namespace:
 
 def _unanswered(name: str) -> Failure:
     return Failure("blank", f"`{name}` is not answered yet: replace its `...` with your work.")
+
+
+def _cut(text: str) -> str:
+    """At the end of a line or, in one long line, of a word."""
+    if len(text) <= MAX_SHOWN:
+        return text
+    start = text[: MAX_SHOWN - 4]
+    gap = "\n" if "\n" in start else " "
+    return f"{start.rpartition(gap)[0]}{gap}..."
 
 
 def _text(value: object) -> str:

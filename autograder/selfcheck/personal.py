@@ -6,7 +6,7 @@ import re
 import unicodedata
 from collections.abc import Mapping
 from pathlib import Path
-from types import SimpleNamespace
+from types import MappingProxyType, SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -48,7 +48,8 @@ def row_of(student_id: str, rows: int) -> int:
 class Numbers(SimpleNamespace):
     """One row of the table, as attributes. Lists become arrays."""
 
-    def __init__(self, row: Mapping[str, Any]) -> None:
+    def __init__(self, row: Mapping[str, Any] = MappingProxyType({})) -> None:
+        """`copy` makes one with no row, and then fills it in."""
         super().__init__(
             **{name: np.array(v, float) if isinstance(v, list) else v for name, v in row.items()}
         )
@@ -62,5 +63,13 @@ def my_numbers(student_id: object) -> Numbers | None:
     if not _as_id(student_id):
         print(NO_ID)
         return None
-    rows = json.loads(Path(__file__).with_name(TABLE_FILE).read_bytes())
-    return Numbers(rows[row_of(_as_id(student_id), len(rows))])
+    return Numbers(_rows()[row_number(_as_id(student_id))])
+
+
+def row_number(student_id: str) -> int:
+    """In the table of the student's own folder."""
+    return row_of(student_id, len(_rows()))
+
+
+def _rows() -> list[dict[str, Any]]:
+    return list(json.loads(Path(__file__).with_name(TABLE_FILE).read_bytes()))

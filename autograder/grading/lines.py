@@ -1,0 +1,168 @@
+"""Finds the line of each slip that no named mistake explains. It changes no mark.
+
+Each answer is searched in a confined run of its own, which sends back what every edit gives and
+ends at the first match. So a student's code is sent no right answer, and never runs on after one
+was matched.
+"""
+
+from __future__ import annotations
+
+import json
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterator, Sequence
+from functools import partial
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from autograder.course.sources import files_under
+from autograder.gradebook.attempts import attempt_files
+from autograder.gradebook.lines import Unsearched, save_lines, unsearched
+from autograder.grading.batch import map_jobs
+from autograder.grading.marking import Job
+from autograder.notebook.cells import Cell
+from autograder.questions.compared import Compared
+from autograder.questions.scheme import Scheme
+from autograder.results import Result
+from autograder.selfcheck import public
+from autograder.selfcheck.forms import Outcome, take_apart
+from autograder.selfcheck.personal import CODE_VARIABLE
+from autograder.selfcheck.slips.leads import Lead, best_lead
+from autograder.selfcheck.slips.program import parse, written
+from autograder.submissions.choice import choose_notebook
+
+if TYPE_CHECKING:
+    from autograder.course.homework import Homework
+    from autograder.course.releases import Release
+    from autograder.gradebook.store import Gradebook
+    from autograder.sandbox.run import Sandbox
+    from autograder.selfcheck.work import Work
+
+_PACKAGE, _REMOTE = "linmod_search", "_linmod_search"
+_SECONDS = 15.0
+"""For one statement or one batch of edits. Only code that hangs outside Python comes near it."""
+
+
+def find_lines(
+    book: Gradebook,
+    release: Release,
+    students: Collection[str] | None = None,
+    progress: Callable[[int, int], None] = lambda done, total: None,
+) -> None:
+    """Fills in `line` in these students' results, or everyone's. Each result is searched once."""
+    if book.read_only:
+        return
+    by_version: dict[str, list[Unsearched]] = defaultdict(list)
+    for each in unsearched(book, release.latest.name, students):
+        if any(question.unexplained for question in each.result.questions):
+            by_version[each.version].append(each)
+    done, total = 0, sum(map(len, by_version.values()))
+    for version, waiting in by_version.items():
+        progress(done, total)
+        homework = release.version(version)
+        choices = (choose_notebook(homework, attempt_files(book, each.attempt)) for each in waiting)
+        work = (
+            (index, waiting[index].result, Job(None, choice.cells, choice.files))
+            for index, choice in enumerate(choices)
+        )
+        for index, lines in search_all(homework, work):
+            if lines is not None:
+                save_lines(book, waiting[index], lines)
+            done += 1
+            progress(done, total)
+
+
+def search_all(
+    homework: Homework, work: Iterator[tuple[int, Result, Job[None]]]
+) -> Iterator[tuple[int, dict[str, str] | None]]:
+    """For each graded job, the lines by question. None if the search itself failed."""
+    code = files_under(public.HERE, public.HERE)
+    files = {f"{_PACKAGE}/{path}": data for path, data in code.items()}
+    # A worker is sent only cells and files, so the result travels as a cell that is never run.
+    jobs = (Job(key, [*job.cells, _note(result)], job.files) for key, result, job in work)
+    return map_jobs(homework, jobs, partial(_search, homework), None, files, timeout=_SECONDS)
+
+
+def _note(result: Result) -> Cell:
+    names = {each.name: each.unexplained for each in result.questions if each.unexplained}
+    return Cell("raw", json.dumps([result.claimed_id, names]))
+
+
+def _search(homework: Homework, sandbox: Sandbox, job: Job[None]) -> dict[str, str] | None:
+    claimed_id, names = json.loads(job.cells[-1].source)
+    my, steps = homework.table.numbers(claimed_id), homework.assignment.steps
+    sources = [cell.source for cell in job.cells if cell.kind == "code"]
+    given = {cell.source for cell in homework.handout.cells if cell.role != "answer"}
+    own = ["" if each in given or f"\n{CODE_VARIABLE} =" in each else each for each in sources]
+    lines = {}
+    for question, name in names.items():
+        step, place = steps.get(name), _answer_cells(question, name, sources, own)
+        if not isinstance(step, Compared) or not place or (step.personal and not my):
+            continue
+        cells = own[: place.stop]
+        start = f"from {_PACKAGE}.slips.remote import Remote as {_REMOTE}\n"
+        start += f"{_REMOTE} = {_REMOTE}(globals(), {cells!r}, {place.start})"
+        played = [*sources[: place.start], start, *sources[place.start : place.stop]]
+        seeker = partial(_Seeker, step.scheme(my), sorted(steps.keys() - {name}), cells)
+        run = sandbox.run([Cell("code", each) for each in played], job.files, seeker)
+        lines[question] = run.observer.line
+    return lines
+
+
+def _answer_cells(question: str, name: str, sources: Sequence[str], own: Sequence[str]) -> range:
+    """The student's cells that lead up to the variable's value at its last check."""
+    binding = [
+        index
+        for index, source in enumerate(own)
+        if name in source and any(name in written(each) for each in parse(source))
+    ]
+    checks = [index for index, source in enumerate(sources) if f'check("{question}")' in source]
+    binding = [index for index in binding if checks and index <= checks[-1]] or binding
+    if not binding:
+        return range(0)
+    first = binding[-1]
+    while first and own[first - 1]:
+        first -= 1
+    return range(first, binding[-1] + 1)
+
+
+class _Seeker:
+    """Has the answer varied on one trial that it gets wrong, and looks for the right value."""
+
+    def __init__(self, scheme: Scheme, others: Sequence[str], cells: Sequence[str]) -> None:
+        self._scheme, self._others, self._cells = scheme, others, cells
+        self.line = ""
+
+    def check(self, name: str, work: Work) -> None:
+        pass
+
+    def finish(self, work: Work) -> None:
+        step, trials = self._scheme.question, self._scheme.trials
+        raw = [take_apart(reply, step.parts) for reply in step.ask(work, trials)]
+        got = step.reduce(raw, self._scheme)
+        wrong = np.flatnonzero(~self._scheme.key.right(got).all(axis=1)).tolist()
+        if not wrong:
+            return
+        # The smallest inputs let too many edits pass, and the largest are slow.
+        wrong.sort(key=lambda index: sum(map(np.size, trials[index].inputs.values())))
+        chosen = wrong[len(wrong) // 2]
+        scheme = Scheme(step, [trials[chosen]])
+        if lead := best_lead(scheme.key, [got[chosen]], self._variants(scheme, work)):
+            self.line = lead.text(self._cells)
+
+    def _variants(self, scheme: Scheme, work: Work) -> Iterator[tuple[Lead, Sequence[Outcome]]]:
+        step, shapes = scheme.question, [part.shape for part in scheme.reference[0]]
+        inputs = {} if step.kind == "number" else scheme.trials[0].inputs
+        request = {"kind": step.kind, "name": step.name, "form": step.parts, "shapes": shapes}
+        request |= {"inputs": list(inputs), "frozen": self._others}
+        arguments = [json.dumps(request), *inputs.values()]
+        ends = np.cumsum([3, *(part.size for part in scheme.reference[0])])
+        while isinstance(rows := work.call(_REMOTE, [arguments])[0], np.ndarray):
+            # The student's code could have sent anything.
+            if rows.shape[1:] != (ends[-1],) or not np.isfinite(rows).all():
+                return
+            for row in rows:
+                place, *parts = np.split(row, ends[:-1])
+                outcome = [part.reshape(shape) for part, shape in zip(parts, shapes, strict=True)]
+                yield Lead(*map(int, place)), step.reduce([outcome], scheme)
+            arguments = []

@@ -1,0 +1,129 @@
+"""`grader.check` of one question, in the student's kernel."""
+
+import ast
+import contextlib
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import Any
+
+from . import public
+from .choices import letters, sequence
+from .counted import is_answer
+from .forms import Outcome
+from .namespace import Namespace
+from .public import Finding, State, Step
+from .report import Report
+from .session import SESSION, Reading, numbers_in, other_id
+from .slips.leads import best_lead
+from .slips.program import parse
+from .slips.search import Search, quietly, snapshot
+from .work import Failure
+
+_WORST_FIRST: Sequence[State] = ("not right", "not judged yet", "right")
+
+
+def check(name: str, variables: dict[str, Any]) -> Report:
+    questions, work = public.published()["questions"], Namespace(variables)
+    if name not in questions:
+        known = ", ".join(f"`{each}`" for each in questions)
+        return Report(name, "not judged yet", [f"No check has this name. There are {known}."])
+    findings: dict[str, Finding] = {}
+    for step in questions[name]:
+        found = public.judge(step, work)
+        SESSION.at_checks[step["name"]].append(reading(step, work, found))
+        if cause := SESSION.stopped.get(step["name"]):
+            found = Finding("not right", f"Its cell stopped with an error. {cause}")
+        elif found.state == "not judged yet":
+            found = replace(found, text="\n".join([found.text, *cautions(step, work)]))
+        first_wrong = all(each.state != "not right" for each in findings.values())
+        if found.unexplained and first_wrong and not SESSION.rehearsing:
+            found = replace(found, text=f"{found.text}\n{_line_to_look_at(step, variables)}")
+        findings[step["name"]] = found
+    return summary(name, findings)
+
+
+def summary(name: str, findings: dict[str, Finding]) -> Report:
+    state = min((each.state for each in findings.values()), key=_WORST_FIRST.index)
+    if len(set(findings.values())) == 1 and (len(findings) == 1 or state != "not right"):
+        return Report(name, state, next(iter(findings.values())).text.strip().splitlines())
+    lines = []
+    for number, (variable, found) in enumerate(findings.items(), 1):
+        lines += f"Step {number}, `{variable}`, is {found.state}. {found.text}".strip().splitlines()
+    return Report(name, state, lines)
+
+
+def verify(name: str, variables: dict[str, Any]) -> None:
+    """What each Otter test calls."""
+    if (report := check(name, variables)).state == "not right":
+        public.fail("\n".join(report.lines))
+
+
+def reading(step: Step, work: Namespace, found: Finding | None = None) -> Reading:
+    found = found or public.judge(step, work)
+    replies = public.replies(step, work)
+    value: list[float] | str = ""
+    if step["kind"] == "number":
+        value = numbers_in(step, work)
+    elif step["kind"] == "function":
+        value = "\n".join(map(ast.unparse, parse(work.show(step["name"]))))
+    elif step["kind"] != "formula":
+        chosen = (letters if step["kind"] == "choice" else sequence)(replies[0], step["options"])
+        value = "" if isinstance(chosen, Failure) else chosen
+    answered = is_answer(replies, step.get("options", ""))
+    return Reading(answered, found.text if found.state == "not right" else "", value)
+
+
+def cautions(step: Step, work: Namespace) -> Iterator[str]:
+    if step["kind"] != "number":
+        return
+    if step["personal"] and (warning := other_id(step, work)):
+        yield warning
+    source = SESSION.cell_of.get(step["name"], "")
+    typed = set(map(float, re.findall(r"(?<![\w.])\d*\.\d+(?:[eE]-?\d+)?", source)))
+    # Trailing zeros are figures: 0.2500 has four.
+    full = re.findall(r"(?<![\w.])0*\.?0*[1-9](?:\.?\d){3,}", source)
+    for number in numbers_in(step, work):
+        rounded = "round(" in source or abs(number) in typed - set(map(float, full))
+        if rounded and not (4 * number).is_integer() and float(f"{number:.3g}") == number:
+            yield (
+                f"{number:g} has fewer than four significant figures. Unless it is exact, give"
+                " more: as it is, it may be marked wrong."
+            )
+            return
+
+
+def assembled_proofs(name: str, variables: dict[str, Any]) -> Iterator[str]:
+    """As Markdown: the steps that the student chose, in their order."""
+    for step in public.published()["questions"].get(name, []):
+        if step["kind"] == "proof":
+            chosen = sequence(Namespace(variables).value(step["name"]), step["options"])
+            if not isinstance(chosen, Failure):
+                lines = (f"1. {step['texts'].get(each, '')} *({each})*" for each in chosen)
+                yield "\n".join(["**Your proof reads:**", "", *lines])
+
+
+def _line_to_look_at(step: Step, variables: dict[str, Any]) -> str:
+    """Searches the answer itself, then the earlier ones that it calls and that seem right."""
+    calls = public.callees(step, Namespace(variables)) if step["kind"] == "function" else []
+    # A search is a favour: whatever in the student's variables trips it must not stop the check.
+    with quietly(), contextlib.suppress(Exception):
+        for suspect in (step, *calls):
+            if suspect["name"] in SESSION.cell_of and (line := _search(step, suspect, variables)):
+                where = "" if suspect is step else f" of your `{suspect['name']}`"
+                return f"Look at this line{where}, which may hold the slip: `{line}`"
+    return ""
+
+
+def _search(step: Step, suspect: Step, variables: dict[str, Any]) -> str:
+    key = public.key_of(public.own_key(step, Namespace(variables)))
+
+    def ask(work: Namespace) -> list[Outcome] | None:
+        spoiled = suspect is not step and public.check_step(suspect, work)
+        return None if spoiled else public.outcomes(step, public.replies(step, work))
+
+    cells = [*SESSION.cells, SESSION.cell_of[suspect["name"]]]
+    others = public.all_steps().keys() - {suspect["name"]}
+    search = Search(cells, len(cells) - 1, snapshot(variables), suspect["name"], others, ask)
+    lead = best_lead(key, ask(Namespace(variables)) or [], search.variants())
+    return lead.text(cells) if lead else ""

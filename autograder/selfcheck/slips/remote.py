@@ -1,0 +1,75 @@
+"""The confined half of the staff's search. It is sent inputs, and never a right answer."""
+
+import itertools
+import json
+import math
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+
+from ..forms import Form, fitted, take_apart
+from ..namespace import Namespace
+from ..work import Array, Failure
+from .leads import Lead
+from .search import Search, quietly, snapshot
+
+BATCH = 40
+_MOST_NUMBERS = 200_000
+
+
+class Remote:
+    """Made just above the student's answer, and called once that has run.
+
+    The first call says what to vary. Each call gives the next rows of (cell, line, rarity, every
+    number of the answer), and an empty list at the end.
+    """
+
+    def __init__(self, variables: dict[str, Any], cells: Sequence[str], first: int) -> None:
+        self._cells, self._first = cells, first
+        self._scope = snapshot(variables)
+        self._variants: Iterator[tuple[Lead, Array]] = iter(())
+        self._batch = BATCH
+
+    def __call__(self, request: str = "", *values: Any) -> list[Array]:
+        with quietly():
+            if request:
+                self._start(values, **json.loads(request))
+            return [
+                np.concatenate([[lead.cell, lead.line, lead.rarity], numbers])
+                for lead, numbers in itertools.islice(self._variants, self._batch)
+            ]
+
+    def _start(
+        self,
+        values: Sequence[Any],
+        kind: str,
+        name: str,
+        form: Form,
+        shapes: Sequence[Sequence[int]],
+        inputs: Sequence[str],
+        frozen: Sequence[str],
+    ) -> None:
+        point, seen = dict(zip(inputs, values, strict=True)), set[bytes]()
+
+        def ask(work: Namespace) -> Array | None:
+            if kind == "number":
+                reply = work.value(name)
+            else:
+                [reply] = (
+                    work.evaluate(name, [point]) if kind == "formula" else work.call(name, [values])
+                )
+            parts = []
+            for part, shape in zip(take_apart(reply, form), shapes, strict=True):
+                shaped = None if isinstance(part, Failure) else fitted(part, shape)
+                if shaped is None or not np.isfinite(shaped).all():
+                    return None
+                parts.append(shaped.ravel())
+            numbers = np.concatenate(parts)
+            if numbers.tobytes() in seen:
+                return None
+            seen.add(numbers.tobytes())
+            return numbers
+
+        self._batch = min(BATCH, 1 + _MOST_NUMBERS // sum(map(math.prod, shapes)))
+        self._variants = Search(self._cells, self._first, self._scope, name, frozen, ask).variants()
