@@ -12,7 +12,7 @@ import msgspec
 from flask import current_app, request, url_for
 from markupsafe import Markup
 
-from autograder.gradebook import Concern, Gradebook, Hold, Share, open_gradebook
+from autograder.gradebook import Gradebook, Share, open_gradebook
 from autograder.notebook.handout import Handout
 from autograder.output.pages import layout
 from autograder.output.pages.markup import phrase, remark
@@ -59,10 +59,9 @@ def render(template: str, **values: object) -> str:
     return _templates.get_template(template).render(values, site=site())
 
 
-def _with_titles(concern: Concern | Hold, handout: Handout) -> Markup:
-    """Its message, with each question called by its title."""
-    message = concern.message
-    if concern.kind in _ABOUT_QUESTIONS:
+def _with_titles(message: str, kind: str, handout: Handout) -> Markup:
+    """The message of a hold or a concern, with each question called by its title."""
+    if kind in _ABOUT_QUESTIONS:
         parts = re.split(r"(`.*?`|\w+)", message)
         titles = {name: f"\u201c{title}\u201d" for name, title in handout.titles.items()}
         return phrase("".join(titles.get(part, part) for part in parts))
@@ -70,7 +69,7 @@ def _with_titles(concern: Concern | Hold, handout: Handout) -> Markup:
 
 
 def _with_cell_links(text: str) -> Markup:
-    return Markup(re.sub(r"\b[Cc]ell (\d+)\b", r'<a href="#cell-\1">\g<0></a>', remark(text)))
+    return Markup(re.sub(r"\b[Cc]ell (\d+)\b", r'<a href="#cell-\1">\g<0></a>', str(remark(text))))
 
 
 _templates = layout.templates("autograder.review", POLICY)

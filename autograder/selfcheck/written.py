@@ -129,14 +129,7 @@ def find_answers(
             and not (in_place and _answers_another(piece, answer_cells.get(piece), question))
         ]
         if own and in_place:
-            apart = {q.prompt for q in questions if q.plot == question.plot}
-            apart -= {q.prompt for q in questions if q.following == question.prompt}
-            others = [
-                piece
-                for piece in others
-                if piece.landmark not in apart
-                and (question.plot or _is_paragraph(piece, first_prompt))
-            ]
+            others = [p for p in others if _may_continue(p, question, questions, first_prompt)]
         found[question.name] = Found(
             plot=question.plot,
             passages=_passages(own, question.plot),
@@ -205,9 +198,17 @@ def _answers_another(piece: _Piece, owner: _Question | None, question: _Question
     return bool(owner and owner.plot == question.plot and not question.mention.search(piece.added))
 
 
-def _is_paragraph(piece: _Piece, first_prompt: int) -> bool:
-    """It may be more of an answer, as a name at the top or a remark on code is not."""
+def _may_continue(
+    piece: _Piece, question: _Question, questions: list[_Question], first_prompt: int
+) -> bool:
+    """Whether it may be more of an answer that is in its place."""
     is_code = piece.lines[0].code and not _is_all_comment(piece.lines)
+    under = next((other for other in questions if other.prompt == piece.landmark), None)
+    if under and under.plot == question.plot and under.following != question.prompt:
+        return False
+    if question.plot:
+        return is_code or not under  # A picture under a written question is its working.
+    # A name at the top, or a remark on code, is not.
     if is_code or piece.landmark < first_prompt:
         return piece.prose >= WORDS_IN_A_PARAGRAPH or (piece.draws and not is_code)
     return True

@@ -1,15 +1,14 @@
 """A student's whole session, in real JupyterLab in Chromium."""
 
 import json
-import secrets
 import shutil
 import subprocess
 import sys
-import time
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.jupyterlab import jupyterlab
 from tests.shipped import shipped
 
 NAME = "cholesky_ridge"
@@ -23,36 +22,8 @@ def lab(released, student_environment, tmp_path):
     """The folder of a renamed notebook, and the address at which it opens."""
     folder = shutil.copytree(released(NAME) / "student", tmp_path / "homework")
     (folder / f"{NAME}.ipynb").rename(folder / "hw (1).ipynb")
-    settings = tmp_path / "config/lab/user-settings/@jupyterlab/notebook-extension"
-    settings.mkdir(parents=True)
-    (settings / "tracker.jupyterlab-settings").write_text('{"windowingMode": "none"}')
-    token = secrets.token_hex()
-    environment = student_environment | {
-        "JUPYTER_CONFIG_DIR": str(tmp_path / "config"),
-        "JUPYTER_RUNTIME_DIR": str(tmp_path / "runtime"),
-        "JUPYTERLAB_DIR": f"{sys.prefix}/share/jupyter/lab",
-        "JUPYTER_TOKEN": token,
-    }
-    options = [
-        *("--no-browser", "--allow-root", "--ip=127.0.0.1", "--port=0"),
-        *("--LabApp.news_url=", "--LabApp.extension_manager=readonly"),
-        "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
-    ]
-    with subprocess.Popen(
-        ["python", "-m", "jupyterlab", *options], cwd=folder, env=environment
-    ) as server:
-        try:
-            for _ in range(600):
-                if list((tmp_path / "runtime").glob("jpserver-*.html")):
-                    break
-                time.sleep(0.1)
-            (running,) = (tmp_path / "runtime").glob("jpserver-*.json")
-            yield (
-                folder,
-                f"{json.loads(running.read_text())['url']}lab/tree/hw%20(1).ipynb?token={token}",
-            )
-        finally:
-            server.terminate()
+    with jupyterlab(folder / "hw (1).ipynb", student_environment, tmp_path) as address:
+        yield folder, address
 
 
 def test_a_student_gets_a_hint_mends_the_answer_and_is_graded(lab, tmp_path):
