@@ -72,28 +72,26 @@ def _join_by_name(
 
     A name will do if only one person has it. Namesakes are told apart by the id that they typed.
     """
-    namesakes: dict[tuple[str, ...], list[Enrolment]] = defaultdict(list)
+    known: dict[tuple[tuple[str, ...], str | None], set[Enrolment]] = defaultdict(set)
+
+    def note(enrolment: Enrolment) -> None:
+        typed = (student.typed_id for student in enrolment.students.values())
+        for id in (None, enrolment.id.casefold(), *filter(None, typed)):
+            known[name_words(enrolment.name), id].add(enrolment)
+
     for enrolment in everyone:
-        namesakes[name_words(enrolment.name)].append(enrolment)
+        note(enrolment)
     counts = Counter((assignment, name_words(person.name)) for assignment, _, person in unknown)
     shared = {words for (_, words), count in counts.items() if count > 1}
     added = []
     for assignment, student, person in unknown:
         words = name_words(person.name)
-        candidates = namesakes[words]
-        if words in shared or len(candidates) > 1 or not words:
-            typed = student.typed_id
-            candidates = [
-                other
-                for other in candidates
-                if typed
-                and typed in (other.id.casefold(), *(s.typed_id for s in other.students.values()))
-            ]
-        if len(candidates) == 1 and assignment not in candidates[0].students:
-            candidates[0].students[assignment] = student
-        else:
-            added.append(
-                Enrolment(f"{person.id} ({assignment})", person.name, {assignment: student})
-            )
-            namesakes[words].append(added[-1])
+        unique = words and words not in shared and len(known[words, None]) <= 1
+        candidates = known[words, None if unique else student.typed_id]
+        found = next(iter(candidates)) if len(candidates) == 1 else None
+        if not found or assignment in found.students:
+            found = Enrolment(f"{person.id} ({assignment})", person.name)
+            added.append(found)
+        found.students[assignment] = student
+        note(found)
     return added

@@ -81,6 +81,10 @@ def _owner(
     dated = [(at, a.submitted) for at, a in enumerate(uploads) if a.submitted and not a.unsure]
     if any(attempt.submitted == time for attempt in uploads):
         return None
+    for last in (attempt for attempt in uploads[-1:] if attempt.id in given_with):
+        # Two downloads since then agree, so its earlier time came from an outdated worksheet.
+        if last.submitted and last.submitted < time == latest:
+            return last if time.timestamp() <= last.first_listed < last.listed else None
     free = [
         attempt
         for place, attempt in enumerate(uploads)

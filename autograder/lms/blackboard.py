@@ -8,7 +8,8 @@ from dataclasses import replace
 from datetime import UTC, datetime
 from typing import NamedTuple
 
-from autograder.lms.headers import first_headed, listed_people
+from autograder.errors import LinmodError
+from autograder.lms.headers import first_headed, headed, listed_people
 from autograder.lms.system import Column, System
 from autograder.submissions.archives import Member
 from autograder.submissions.person import Person
@@ -88,6 +89,8 @@ class Blackboard(System):
 
     def people(self, sheet: Sheet) -> Iterator[tuple[Person, Row]]:
         username = first_headed(sheet.header, "username")
+        if username is None and headed(sheet.header, "lastname"):
+            raise LinmodError(f"{sheet.path} has no Username column, which Blackboard goes by")
         return listed_people(sheet, self.name, _USERNAME if username is None else username)
 
     def columns(self, sheet: Sheet) -> list[Column]:

@@ -22,7 +22,7 @@ _PATH = re.compile(
     r"(?P<file>.*)"
 )
 _COLUMN = re.compile(
-    r"(?P<title>.*) Points Grade(?: *<[^>]*?MaxPoints:(?P<maximum>[\d.,]+)[^>]*>)?", re.DOTALL
+    r"(?is)(?P<title>.*) Points Grade(?: *<[^>]*?Max ?Points:(?P<maximum>[\d.,]+)[^>]*>)?"
 )
 
 
@@ -65,7 +65,7 @@ class Brightspace(System):
 
     def columns(self, sheet: Sheet) -> list[Column]:
         return [
-            Column(number, match["title"], match["title"])
+            Column(number, match["title"], match["title"].casefold())
             for number, cell in enumerate(sheet.header.cells)
             if (match := _COLUMN.fullmatch(cell))
         ]

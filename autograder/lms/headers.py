@@ -24,8 +24,7 @@ _DECORATION = re.compile(r"^#|(?<=\d)\.0$")
 
 def headed(header: Row, *names: str) -> list[int]:
     """The columns with these headers, in the order of `names`."""
-    slugs = [slug(cell) for cell in header.cells]
-    return [slugs.index(name) for name in names if name in slugs]
+    return [header.slugs.index(name) for name in names if name in header.slugs]
 
 
 def first_headed(header: Row, *names: str) -> int | None:
@@ -43,7 +42,7 @@ def listed_people(
     group = first_headed(header, *_GROUPS)
     for row in sheet.body:
         cells = [_DECORATION.sub("", row[column]) for column in ids]
-        given = list(dict.fromkeys(filter(None, cells)))
+        given = list(dict.fromkeys(filter(slug, cells)))
         name = " ".join(row[column] for column in names).strip()
         if given and (key is None or row[key]):
             yield Person(source, given[0], name, tuple(given[1:]), row[group]), row

@@ -29,10 +29,10 @@ _PATH = re.compile(
 )
 _PARTICIPANT = re.compile(r"[^\W\d][^\d,;|\t]*(\d+)")
 _BETWEEN_STATUSES = " - "
-_AFTER_LABEL = re.compile(r"\D[:\uff1a]\s*(.+)")
+_AFTER_LABEL = re.compile(r"\D:\s*(.+)")
 _DRAFT = re.compile(
     r"(?i)(draft|entwurf|brouillon|borrador|bozza|rascunho|kladwerk|utkast|черновик|مسودة|草稿|下書き)"
-    r"\s*([(\uff08]|-|$)"
+    r"\s*([(-]|$)"
 )
 _NO = re.compile(
     r"(?i)no|nein|non|nee|não|nej|nei|ei|nie|nem?|nu|tidak|không|hay.r|нет|όχι|لا|לא|いいえ|否|아니오"

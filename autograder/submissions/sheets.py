@@ -4,6 +4,7 @@ import codecs
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,6 +12,7 @@ from itertools import islice
 from pathlib import Path
 
 from autograder.errors import LinmodError
+from autograder.submissions.person import slug
 from autograder.text import decode
 
 MOST_BYTES = 50 * 2**20
@@ -27,9 +29,13 @@ csv.field_size_limit(max(csv.field_size_limit(), MOST_BYTES))
 class Row:
     line: int
     cells: list[str]
-    """Without surrounding spaces."""
+    """Without surrounding spaces, and with full-width characters as plain ones."""
     text: str
     """As it stands in the file."""
+
+    @cached_property
+    def slugs(self) -> list[str]:
+        return [slug(cell) for cell in self.cells]
 
     def __getitem__(self, column: int | None) -> str:
         """Spreadsheets leave off empty cells at the end of a row."""
@@ -123,5 +129,9 @@ def _rows(path: Path, text: str, separator: str) -> Iterator[Row]:
         if reader.line_num > MOST_ROWS:
             raise LinmodError(f"{path} has more than {MOST_ROWS:,} lines")
         first = reader.line_num - len(consumed) + 1
-        yield Row(first, [cell.strip() for cell in cells], "".join(consumed))
+        yield Row(
+            first,
+            [unicodedata.normalize("NFKC", cell).strip() for cell in cells],
+            "".join(consumed),
+        )
         consumed.clear()

@@ -27,6 +27,7 @@ def read(tmp_path, text, encoding="utf-8"):
         ),
         ("SID\tFirst Name\tLast Name\r007\tZoë\tExample\r8\tBo\r", "utf-16"),
         ('"ID", "Full name"\n 007 , "Zoë Example"\nID,Full name\n8,Bo\n8,Bo', "utf-8-sig"),
+        ("```\nid,name\n007,Zoë\xa0Example\n\uff18,Bo\n```\n", "utf-8"),
     ],
 )
 def test_a_roster_reads_alike_however_it_was_saved(tmp_path, text, encoding):

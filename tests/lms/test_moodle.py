@@ -1,4 +1,5 @@
 import os
+import zipfile
 from datetime import datetime
 
 import pytest
@@ -55,6 +56,17 @@ def test_work_that_the_remembered_worksheet_never_saw_is_not_taken_as_on_time(mo
     moodle.grade("hw1", *moodle.download("hw1", moodle.upload("hw1", CY, ON_TIME)))
     moodle.grade("hw1", moodle.download("hw1", moodle.upload("hw1", ADA, THREE_DAYS))[0])
     assert moodle.outcome("hw1", ADA) == ["late"]
+
+
+def test_a_time_from_an_outdated_worksheet_is_mended_by_a_new_pair(moodle, twice):
+    (_, old_sheet), (new, new_sheet) = twice
+    moodle.grade("hw1", new, old_sheet)
+    moodle.grade("hw1", roster=new_sheet)
+    assert moodle.outcome("hw1", ADA) == ["attempt"]
+    with zipfile.ZipFile(new) as archive:
+        files = {name: archive.read(name) for name in archive.namelist()}
+    moodle.grade("hw1", moodle.zip(files, datetime(2026, 10, 20)), new_sheet)
+    assert moodle.outcome("hw1", ADA) == 6
 
 
 def test_the_same_files_sent_again_keep_their_first_time(moodle):
