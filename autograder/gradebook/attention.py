@@ -10,7 +10,6 @@ from autograder.gradebook.decisions import Matter, decide
 from autograder.gradebook.rosters import load_roster
 from autograder.gradebook.standing import HoldKind, Standing
 from autograder.gradebook.store import Gradebook, short_hash
-from autograder.gradebook.worksheets import was_downloaded_long_before
 from autograder.lms.roster import Roster
 from autograder.lms.systems import system_of
 from autograder.selfcheck.personal import normalise_id
@@ -128,8 +127,6 @@ def _remarks(
         )
     if standing.days_late is None and not book.course.late.penalises:
         yield "late", "may be late; course.toml sets no penalty"
-    if standing.days_late and was_downloaded_long_before(attempt):
-        yield "late", "the worksheet's time is well after the download: there may be newer work"
     system = system_of(standing.source)
     dated = attempt.submitted or attempt.days_late is not None or standing.days_late != 0
     dated = dated or any(person.timed or person.submitted_text for person in standing.people)

@@ -7,7 +7,8 @@ from autograder.course.settings import Course
 from autograder.gradebook.attempts import Attempt
 from autograder.gradebook.counting import as_uploaded
 from autograder.gradebook.students import Student
-from autograder.gradebook.worksheets import predates, worksheet_row
+from autograder.gradebook.worksheets import download_time, predates, worksheet_row
+from autograder.lms.systems import system_of
 
 _DAY = timedelta(days=1)
 _NEARLY = timedelta(hours=1)
@@ -41,7 +42,10 @@ def days_late(
     if attempt.submitted:
         days = course.late.days(local(attempt.submitted) - deadline)
         unread = any(person.due_text and not person.due for person in student.people)
-        return None if days and unread else days
+        # A fresh worksheet that was given with an old download has the time of other work.
+        from_worksheet = system_of(attempt.source).times_in_class_list
+        outdated = from_worksheet and predates(attempt, attempt.submitted)
+        return None if days and (unread or outdated) else days
     row = worksheet_row(student)
     if not (row and row.source == attempt.source and (row.timed or row.submitted_text)):
         return None if attempt.flagged_late else 0
@@ -62,8 +66,8 @@ def _no_later_than(
     later = [a for a in attempts if a.source == attempt.source and a.listed > attempt.listed]
     bounds = [other.submitted for other in later if other.submitted and not other.unsure]
     superseded = latest and predates(attempt, latest)
-    if later or superseded:
-        bounds.append(datetime.fromtimestamp(attempt.listed))
+    if (later or superseded) and (downloaded := download_time(attempt)):
+        bounds.append(downloaded)
     if latest and (superseded or (draft and len(attempts) == 1)):
         bounds.append(latest)
     return bounds

@@ -6,7 +6,7 @@ from importlib.resources import files
 
 import msgspec
 
-from autograder.gradebook.attempts import attempts_by_student
+from autograder.gradebook.attempts import attempts_by_student, list_attempts
 from autograder.gradebook.counting import as_uploaded, newest
 from autograder.gradebook.decisions import KINDS, Matter, record, show
 from autograder.gradebook.identities import record_move
@@ -101,13 +101,17 @@ def _carry_counting(book: Gradebook) -> None:
             theirs = attempts[student.id]
             if not (counted := next((a for a in theirs if a.id == student.attempt), None)):
                 continue
-            if counted != (last := newest(theirs)):
-                choice = {"chosen": counted.digest, "chosen_over": last.digest}
-                book.update("students", choice, {"assignment": assignment, "id": student.id})
             upload = as_uploaded(counted, theirs)
             time = student.people[0].submitted if student.people else None
             if time and upload.source == "moodle":
                 book.update("attempts", {"submitted": time.isoformat()}, {"id": upload.id})
+                # Or a download that seems older than that time would cast doubt on it.
+                for each in (a for a in theirs if a.source == upload.source):
+                    listed = max(each.listed, time.timestamp())
+                    book.update("attempts", {"listed": listed}, {"id": each.id})
+            if counted.id != (last := newest(list_attempts(book, assignment, student.id))).id:
+                choice = {"chosen": counted.digest, "chosen_over": last.digest}
+                book.update("students", choice, {"assignment": assignment, "id": student.id})
 
 
 def _carry_rubric(book: Gradebook, assignment: str, question: str, seed: str) -> None:

@@ -15,7 +15,8 @@ from autograder.lms.roster import Roster
 from autograder.lms.systems import system_of
 from autograder.submissions.person import Person
 
-_SLACK_SECONDS = 120
+_FIRST_ZIP_YEAR = 1980
+_SLACK = timedelta(minutes=2)
 """A file's time may be that of its upload, a little before the student pressed Save."""
 
 
@@ -46,13 +47,14 @@ def worksheet_row(student: Student) -> Person | None:
 
 def predates(attempt: Attempt, time: datetime) -> bool:
     """Whether its last download was made before this time."""
-    return attempt.listed + _SLACK_SECONDS < time.timestamp()
+    downloaded = download_time(attempt)
+    return bool(downloaded and downloaded + _SLACK < time)
 
 
-def was_downloaded_long_before(attempt: Attempt) -> bool:
-    """Its time, which only a worksheet given with it can do. No time zone explains a whole day."""
-    dated = system_of(attempt.source).times_in_class_list and attempt.submitted
-    return bool(dated and predates(attempt, dated - timedelta(days=1)))
+def download_time(attempt: Attempt) -> datetime | None:
+    """Of the last download that held it. A zip without dates says 1980."""
+    time = datetime.fromtimestamp(attempt.listed)
+    return time if time.year > _FIRST_ZIP_YEAR else None
 
 
 def has_newer_work(student: Student, attempts: Sequence[Attempt]) -> bool:
@@ -66,7 +68,7 @@ def has_newer_work(student: Student, attempts: Sequence[Attempt]) -> bool:
         return False
     last = uploads[-1]
     # If a download from before that time and one from after it agree, the files were sent again.
-    again = last.first_listed < time.timestamp()
+    again = last.first_listed < time.timestamp() <= last.listed + _SLACK.seconds
     return predates(last, time) or bool(last.submitted and not again)
 
 

@@ -58,6 +58,19 @@ def test_work_that_the_remembered_worksheet_never_saw_is_not_taken_as_on_time(mo
     assert moodle.outcome("hw1", ADA) == ["late"]
 
 
+def test_a_fresh_worksheet_given_with_an_old_download_charges_no_penalty(moodle, twice):
+    (old, _), (_, new_sheet) = twice
+    moodle.grade("hw1", old, new_sheet)
+    assert moodle.outcome("hw1", ADA) == ["late"]
+
+
+def test_a_zip_without_dates_does_not_seem_older_than_its_worksheet(moodle):
+    upload = moodle.upload("hw1", ADA, THREE_DAYS)
+    files = moodle.lms.download("hw1", [upload], {ADA: upload})
+    moodle.grade("hw1", moodle.zip(files, datetime(1980, 1, 1)))
+    assert moodle.export("hw1", moodle.download("hw1", upload)[1])[0][ADA] == "50.00"
+
+
 def test_a_time_from_an_outdated_worksheet_is_mended_by_a_new_pair(moodle, twice):
     (_, old_sheet), (new, new_sheet) = twice
     moodle.grade("hw1", new, old_sheet)
