@@ -2,7 +2,6 @@
 
 import copy
 import inspect
-import itertools
 import textwrap
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
@@ -18,10 +17,9 @@ from autograder.selfcheck.diagnosis import reduced
 from autograder.selfcheck.forms import Form, Outcome
 from autograder.selfcheck.personal import Numbers
 from autograder.selfcheck.tolerance import COMPUTED, Tolerance
-from autograder.selfcheck.work import Arguments, Failure, Reply, Work
+from autograder.selfcheck.work import Arguments, Reply, Work
 
 DRAWS = 2
-MAX_TIMEOUTS = 2
 
 
 @dataclass(eq=False)
@@ -77,17 +75,8 @@ class Function(Compared):
         return recipe(*copy.deepcopy([*inputs.values()]))
 
     def ask(self, work: Work, trials: Sequence[Trial]) -> list[Reply]:
-        replies: list[Reply] = []
-        timeouts: list[Failure] = []
-        for _, alike in itertools.groupby(trials, lambda trial: trial.kind):
-            calls = [[*trial.inputs.values()] for trial in alike]
-            if len(timeouts) == MAX_TIMEOUTS:
-                replies += [timeouts[-1]] * len(calls)
-                continue
-            new = work.call(self.name, barring(calls, self.barred))
-            timeouts += [r for r in new if isinstance(r, Failure) and r.status == "timeout"][:1]
-            replies += new
-        return replies
+        calls = [[*trial.inputs.values()] for trial in trials]
+        return work.call(self.name, barring(calls, self.barred))
 
     def reduce(self, raw: Sequence[Outcome], scheme: Scheme) -> Sequence[Outcome]:
         if not self.judged_by:

@@ -13,7 +13,7 @@ THREADS = 64
 CRASHES = 20
 CHECKS_PER_STATEMENT = 50
 """How often one statement, such as a loop, may have the same question marked."""
-TIMEOUTS_PER_BATCH = 3
+TIMEOUTS_PER_BATCH = 4
 """A function that runs out of time on this many inputs is not tried on the rest."""
 
 

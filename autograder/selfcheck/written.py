@@ -218,11 +218,16 @@ def _is_all_comment(lines: list[Line]) -> bool:
     return all(line.text.lstrip()[:1] in ("#", "") for line in lines)
 
 
+def _without_placeholder(line: str) -> str:
+    """The pattern is slow on a line that holds a photograph."""
+    return _PLACEHOLDER.sub("", line) if "Your answer here" in line else line
+
+
 def _passages(pieces: list[_Piece], plot: bool) -> tuple[Passage, ...]:
     passages = []
     for piece in pieces:
         cell, code, _ = piece.lines[0]
-        texts = [_PLACEHOLDER.sub("", line.text) for line in piece.lines]
+        texts = [_without_placeholder(line.text) for line in piece.lines]
         if code and not plot and _is_all_comment(piece.lines):
             code, texts = False, [text.lstrip().removeprefix("#").strip() for text in texts]
         if block := "\n".join(texts).strip("\n").rstrip():

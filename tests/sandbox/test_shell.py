@@ -95,3 +95,11 @@ def test_an_error_under_a_main_guard_costs_one_statement(run):
     ran = run("if __name__ == '__main__':\n  input()\n  x = 2")
     assert ran.observer.final == 2
     assert [fault.line for fault in ran.faults] == [2]
+
+
+def test_an_error_is_put_in_the_notebooks_own_terms(run):
+    ran = run("L = ...\nz = L + 1", "x = 2.0 ^ 3", "x =\u00a02")
+    blank, power, pasted = (str(fault) for fault in ran.faults)
+    assert blank.endswith("(`z = L + 1`) needs `L`, which is still `...`.")
+    assert "TypeError" in power and "`**`" in power
+    assert "no-break space" in pasted

@@ -1,10 +1,12 @@
 """Trace each variable back to the failure, if any, that spoiled it."""
 
 import ast
+import contextlib
 import dis
+import functools
 import re
 import traceback
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
@@ -13,6 +15,7 @@ from msgspec.structs import replace
 from autograder.sandbox.confined.readable import SECRET
 from autograder.sandbox.faults import Fault, Stop
 from autograder.sandbox.protocol import Start, clip
+from autograder.selfcheck.wording import blank_used, in_words
 
 _MISSING = re.compile(r"No module named '(\w{1,60})'")
 _UNDEFINED = re.compile(r"name '(\w+)' is not defined")
@@ -27,10 +30,18 @@ _UNCHANGING = (ModuleType, FunctionType, type, int, float, str)
 
 
 def describe(error: BaseException) -> str:
+    """Reads on from the code's name."""
+    words = ""
+    # An error may hold anything, even an object that cannot be printed.
+    with contextlib.suppress(Exception):
+        if blank := blank_used(error):
+            return clip(f"needs {blank}, which is still `...`")
+        words = in_words(error)
     if isinstance(error, SyntaxError):
-        return f"has a syntax error: {clip(str(error.msg), 300)}"
-    text = traceback.format_exception_only(error)[0].strip().partition("\n")[0]
-    return f"raised {clip(text, 300).rstrip('.')}"
+        text = f"has a syntax error: {error.msg}"
+    else:
+        text = "raised " + traceback.format_exception_only(error)[0].strip().partition("\n")[0]
+    return clip(f"{text[:300].rstrip('.')}. {words}").rstrip(". ")
 
 
 def innermost(error: BaseException) -> tuple[int, int] | None:
@@ -108,7 +119,7 @@ class Blame:
         while pending:
             value = self._variables.get(pending.pop())
             if type(value) is FunctionType and value.__globals__ is self._variables:
-                new = set(_globals(value.__code__)) - reached
+                new = _globals(value.__code__) - reached
                 reached |= new
                 pending += new
         return next((fault for name, fault in self._spoiled.items() if name in reached), None)
@@ -120,11 +131,11 @@ class Blame:
         }
 
 
-def _globals(code: CodeType) -> Iterator[str]:
-    yield from (each.argval for each in dis.get_instructions(code) if each.opname == "LOAD_GLOBAL")
-    for inner in code.co_consts:
-        if isinstance(inner, CodeType):
-            yield from _globals(inner)
+@functools.cache
+def _globals(code: CodeType) -> frozenset[str]:
+    own = (each.argval for each in dis.get_instructions(code) if each.opname == "LOAD_GLOBAL")
+    inner = (_globals(each) for each in code.co_consts if isinstance(each, CodeType))
+    return frozenset(own).union(*inner)
 
 
 def _missing(message: str) -> str:

@@ -12,8 +12,11 @@ from typing import Any
 
 import numpy as np
 
+from autograder.sandbox import protocol
 from autograder.sandbox.confined import older_libraries
 from autograder.sandbox.confined.shell import Output, Shell
+from autograder.selfcheck.barred import barring
+from autograder.selfcheck.namespace import Namespace
 
 WARM_UPS = {
     "numpy": """\
@@ -97,6 +100,7 @@ def load(shell: Shell, library: str) -> None:
         case "numpy":
             older_libraries.numpy()
             older_libraries.scipy()
+            _warm_our_own_code()
         case "pandas":
             older_libraries.pandas()
         case "sympy":
@@ -104,6 +108,14 @@ def load(shell: Shell, library: str) -> None:
             sys.modules["sympy"].MatMul.could_extract_minus_sign = _has_minus_sign
     # Keep the collector off the libraries: each object it visits is a page to copy.
     gc.freeze()
+
+
+def _warm_our_own_code() -> None:
+    """Python rewrites code as it first runs it, which would copy those pages in every fork."""
+    work = Namespace({"f": lambda a: (a @ a, [1.5, 2]), "x": np.eye(2)})
+    calls = barring([[np.eye(2)]], ["solve"])
+    for _ in range(20):
+        protocol.pack([work.value("x"), work.show("x"), *work.call("f", calls)])
 
 
 def _has_minus_sign(product: Any) -> bool:
