@@ -20,7 +20,7 @@ from autograder.course.settings import load_course
 from autograder.notebook.cells import Cell
 from autograder.notebook.reading import read_cells
 from autograder.output.report.leads.finding import model_cells
-from autograder.output.report.leads.similar_work import Notebook, similar_work
+from autograder.output.report.leads.similar_work import OwnedCells, similar_work
 
 Disguise = Callable[[list[Cell], random.Random], list[Cell]]
 _REMARKS = ("check the shapes", "as in the notes", "main step", "tidy this later", "see lecture")
@@ -99,11 +99,11 @@ DISGUISES: dict[str, Disguise] = {
 }
 
 
-def trial(homework: Homework, honest: Sequence[Notebook], disguise: Disguise) -> tuple[int, int]:
+def trial(homework: Homework, honest: Sequence[OwnedCells], disguise: Disguise) -> tuple[int, int]:
     """How many of the copies were found, and how many were ranked above every honest pair."""
     found = first = 0
     for source in honest:
-        copy = Notebook("copier", disguise(list(source.cells), random.Random(source.whose)))
+        copy = OwnedCells("copier", disguise(list(source.cells), random.Random(source.whose)))
         leads = similar_work([*honest, copy], homework.handout.cells, model_cells(homework))
         pairs = [set(lead.students) for lead in leads if len(lead.students) > 1]
         wanted = {source.whose, copy.whose}
@@ -112,7 +112,7 @@ def trial(homework: Homework, honest: Sequence[Notebook], disguise: Disguise) ->
     return found, first
 
 
-def large_class(homework: Homework, honest: Sequence[Notebook], size: int) -> list[Notebook]:
+def large_class(homework: Homework, honest: Sequence[OwnedCells], size: int) -> list[OwnedCells]:
     """Each has the handout and one honest solution, with some of its numbers and words changed."""
     rng, work = random.Random(0), []
     words = re.findall(r"[a-z]{4,}", " ".join(cell.source for cell in homework.handout.cells))
@@ -126,7 +126,7 @@ def large_class(homework: Homework, honest: Sequence[Notebook], size: int) -> li
             Cell(cell.kind, re.sub(r"\d+|[a-z]{4,}", vary, cell.source))
             for cell in rng.choice(honest).cells
         ]
-        work.append(Notebook(str(number), [*homework.handout.cells, *own]))
+        work.append(OwnedCells(str(number), [*homework.handout.cells, *own]))
     return work
 
 
@@ -139,7 +139,7 @@ def main() -> None:
     options = parser.parse_args()
     homework = load_release(load_course(options.course), options.name).latest
     honest = [
-        Notebook(str(path.relative_to(options.folder)), read_cells(path.name, path.read_bytes()))
+        OwnedCells(str(path.relative_to(options.folder)), read_cells(path.name, path.read_bytes()))
         for path in sorted(options.folder.rglob("*"))
         if path.suffix in (".ipynb", ".py") and path.parent.name not in ("selfcheck", "tests")
     ]

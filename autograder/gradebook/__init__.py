@@ -7,8 +7,8 @@ with open_gradebook(course_directory) as book:
 """
 
 from autograder.gradebook.attempts import (
-    Answer,
     Attempt,
+    StoredAnswer,
     attempt_answers,
     attempt_cells,
     attempt_files,
@@ -27,24 +27,17 @@ from autograder.gradebook.marks import (
 )
 from autograder.gradebook.opening import open_gradebook
 from autograder.gradebook.points import set_points
+from autograder.gradebook.queue import Written, written_queue
 from autograder.gradebook.rubric import Item, add_item, delete_item, edit_item, rubric_items
+from autograder.gradebook.scoring import Mark, student_marks
 from autograder.gradebook.settling import settle
 from autograder.gradebook.shares import Share
-from autograder.gradebook.standing import (
-    Hold,
-    Mark,
-    Standing,
-    Written,
-    standings,
-    student_marks,
-    written_queue,
-)
-from autograder.gradebook.store import Change, Conflict, Gradebook, Question
+from autograder.gradebook.standing import Hold, Standing, standings
+from autograder.gradebook.store import Change, Conflict, Gradebook, StoredQuestion
 from autograder.gradebook.versions import set_version
 
 __all__ = [
     "TOTAL",
-    "Answer",
     "Attempt",
     "Change",
     "Concern",
@@ -56,9 +49,10 @@ __all__ = [
     "Hold",
     "Item",
     "Mark",
-    "Question",
     "Share",
     "Standing",
+    "StoredAnswer",
+    "StoredQuestion",
     "Written",
     "add_item",
     "attempt_answers",

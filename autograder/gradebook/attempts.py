@@ -47,7 +47,7 @@ class Attempt(msgspec.Struct, frozen=True):
     """The id of the handout that it answers, for `Release.version`. Empty until it is graded."""
 
 
-class Answer(msgspec.Struct, frozen=True):
+class StoredAnswer(msgspec.Struct, frozen=True):
     """A written answer or plot, as it was found when the attempt was graded."""
 
     digest: str
@@ -93,12 +93,14 @@ def attempt_cells(book: Gradebook, attempt: int) -> list[Cell]:
     return read_cells(notebook, unpack(attempt_files(book, attempt))[0][notebook])
 
 
-def attempt_answers(book: Gradebook, attempt: int) -> dict[str, Answer]:
+def attempt_answers(book: Gradebook, attempt: int) -> dict[str, StoredAnswer]:
     """By the name of each manual question. Empty if the attempt was not graded."""
     rows = book.run(
         "SELECT question, digest, sure, blank, cells, text FROM answers WHERE attempt = ?", attempt
     )
     return {
-        question: Answer(digest, bool(sure), bool(blank), tuple(msgspec.json.decode(cells)), text)
+        question: StoredAnswer(
+            digest, bool(sure), bool(blank), tuple(msgspec.json.decode(cells)), text
+        )
         for question, digest, sure, blank, cells, text in rows
     }

@@ -15,7 +15,7 @@ from autograder.lms.systems import system_of
 from autograder.selfcheck.personal import normalise_id
 from autograder.submissions.person import LOOSE, Person
 
-Kind = (
+ConcernKind = (
     HoldKind
     | Literal[
         "unmatched", "choice", "empty", "timeout", "package", "shared_id", "wrong_id", "undated"
@@ -25,7 +25,7 @@ _FEW = 5
 
 
 class Concern(NamedTuple):
-    kind: Kind
+    kind: ConcernKind
     message: str
     students: tuple[str, ...]
     """Everyone of whom the message is true."""
@@ -84,7 +84,7 @@ def _work(book: Gradebook, assignment: str) -> dict[str, str]:
 def _found(book: Gradebook, assignment: str, everyone: Sequence[Standing]) -> list[Concern]:
     roster = load_roster(book, assignment)
     active = [standing for standing in everyone if not standing.excused]
-    grouped: dict[tuple[Kind, str, bool], list[str]] = defaultdict(list)
+    grouped: dict[tuple[ConcernKind, str, bool], list[str]] = defaultdict(list)
     for standing in everyone:
         for hold in standing.holds:
             message = "has answers that wait for a TA" if hold.kind == "unmarked" else hold.message
@@ -94,7 +94,7 @@ def _found(book: Gradebook, assignment: str, everyone: Sequence[Standing]) -> li
             grouped[kind, message, False].append(standing.student)
     return [
         *(Concern(kind, text, tuple(who), holds) for (kind, text, holds), who in grouped.items()),
-        *_shared_ids(active),
+        *shared_ids(active),
         *_wrong_ids(roster, active),
         *_changed_ids(book, assignment),
         *_set_aside(book, assignment, active),
@@ -103,7 +103,7 @@ def _found(book: Gradebook, assignment: str, everyone: Sequence[Standing]) -> li
 
 def _remarks(
     book: Gradebook, assignment: str, roster: Roster, standing: Standing
-) -> Iterator[tuple[Kind, str]]:
+) -> Iterator[tuple[ConcernKind, str]]:
     attempt, result = standing.attempt, standing.result
     held = any(hold.kind == "identity" for hold in standing.holds)
     if attempt and roster.people and not (standing.people or held):
@@ -146,7 +146,7 @@ def _set_aside(book: Gradebook, assignment: str, everyone: Sequence[Standing]) -
             yield Concern("choice", message, (attempt.student,), False)
 
 
-def _shared_ids(everyone: Sequence[Standing]) -> Iterator[Concern]:
+def shared_ids(everyone: Sequence[Standing]) -> Iterator[Concern]:
     claims: dict[str, list[Standing]] = defaultdict(list)
     for standing in everyone:
         if standing.attempt and standing.attempt.claimed_id:

@@ -27,7 +27,7 @@ class Matter(NamedTuple):
     """A rubric item's id, an attempt's digest or a concern's key, where the kind needs one."""
 
 
-class Kind(NamedTuple):
+class DecisionKind(NamedTuple):
     """Where the outcome of a kind of decision is shown."""
 
     noun: str
@@ -47,9 +47,11 @@ class Kind(NamedTuple):
 _STUDENT = {"id": "student"}
 _ENTRY = {"student": "student", "question": "question"}
 KINDS = {
-    "mark": Kind("the mark", "marks", _ENTRY, ("items",), ("marker",), ("attempt", "digest")),
-    "comment": Kind("the comment", "marks", _ENTRY, ("comment",)),
-    "override": Kind(
+    "mark": DecisionKind(
+        "the mark", "marks", _ENTRY, ("items",), ("marker",), ("attempt", "digest")
+    ),
+    "comment": DecisionKind("the comment", "marks", _ENTRY, ("comment",)),
+    "override": DecisionKind(
         "the override",
         "marks",
         _ENTRY,
@@ -58,7 +60,7 @@ KINDS = {
         ("override_attempt", "override_basis"),
         points="override",
     ),
-    "item": Kind(
+    "item": DecisionKind(
         "a rubric item",
         "rubric",
         {"question": "question", "id": "subject"},
@@ -66,21 +68,23 @@ KINDS = {
         ("position",),
         points="points",
     ),
-    "extension": Kind("the extension", "students", _STUDENT, ("extra_days", "due")),
-    "excusal": Kind("the excusal", "students", _STUDENT, ("excused",)),
-    "choice": Kind("the attempt that counts", "students", _STUDENT, ("chosen",), ("chosen_over",)),
-    "days_late": Kind(
+    "extension": DecisionKind("the extension", "students", _STUDENT, ("extra_days", "due")),
+    "excusal": DecisionKind("the excusal", "students", _STUDENT, ("excused",)),
+    "choice": DecisionKind(
+        "the attempt that counts", "students", _STUDENT, ("chosen",), ("chosen_over",)
+    ),
+    "days_late": DecisionKind(
         "the days late",
         "attempts",
         {"student": "student", "digest": "subject"},
         ("days_late",),
         ("days_late_from",),
     ),
-    "drop": Kind("the dropping", "questions", {"name": "question"}, ("dropped",)),
-    "dismissal": Kind(
+    "drop": DecisionKind("the dropping", "questions", {"name": "question"}, ("dropped",)),
+    "dismissal": DecisionKind(
         "a concern", "dismissals", {"student": "student", "concern": "subject"}, (), ("dismissed",)
     ),
-    "identity": Kind("whose work this is", "", {}, ("really",), ("digests",)),
+    "identity": DecisionKind("whose work this is", "", {}, ("really",), ("digests",)),
 }
 _MADE_ON_DEMAND = ("marks", "rubric", "dismissals")
 _WITH_REVISIONS = ("marks", "rubric")

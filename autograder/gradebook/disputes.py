@@ -55,7 +55,7 @@ def disputes(book: Gradebook, assignment: str, student: str | None = None) -> li
         assignment,
     )
     listed = [
-        Dispute(*matter[1:], tuple(versions))
+        Dispute(matter.kind, matter.student, matter.question, matter.subject, tuple(versions))
         for matter, versions in groupby(found, lambda decision: decision.matter)
     ]
     return [dispute for dispute in listed if student is None or dispute.concerns(student)]

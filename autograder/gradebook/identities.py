@@ -1,7 +1,5 @@
 """Filing work under another student's id, in this copy of the gradebook and then in the others."""
 
-from itertools import dropwhile
-
 import msgspec
 
 from autograder.gradebook.attempts import list_attempts
@@ -11,7 +9,7 @@ from autograder.gradebook.store import Gradebook
 from autograder.submissions.person import LOOSE
 
 
-class Move(msgspec.Struct, frozen=True):
+class Refiling(msgspec.Struct, frozen=True):
     """The value of a decision on identity. Its subject is the id that the work was under."""
 
     really: str
@@ -19,8 +17,8 @@ class Move(msgspec.Struct, frozen=True):
     """Of the attempts that moved."""
 
 
-def move_of(decision: Decision) -> Move:
-    return msgspec.json.decode(decision.value, type=Move)
+def move_of(decision: Decision) -> Refiling:
+    return msgspec.json.decode(decision.value, type=Refiling)
 
 
 def record_move(
@@ -54,8 +52,9 @@ def align_identities(one: Gradebook, other: Gradebook, assignment: str) -> None:
     known = [{d.id: d for d in book.select(Decision, sql, assignment)} for book in (one, other)]
     moves = sorted((known[0] | known[1]).values(), key=lambda decision: (decision.at, decision.id))
     for book, own in zip((one, other), known, strict=True):
+        missed = [at for at, decision in enumerate(moves) if decision.id not in own]
         # Its own later moves are made again, since one of them may undo one that it missed.
-        for decision in dropwhile(lambda decision, own=own: decision.id in own, moves):
+        for decision in moves[missed[0] :] if missed else ():
             student, wanted = decision.subject, move_of(decision)
             digests = {attempt.digest for attempt in list_attempts(book, assignment, student)}
             # Otherwise that id is someone else's in this copy.

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from autograder.gradebook.decisions import Matter
 from autograder.gradebook.disputes import reconcile
-from autograder.gradebook.store import Gradebook, Question
+from autograder.gradebook.store import Gradebook, StoredQuestion
 from autograder.results import QuestionResult, Result
 
 
@@ -27,7 +27,7 @@ def set_points(book: Gradebook, assignment: str, question: str, points: float) -
         book.log(assignment, f"now worth {points:g} points (was {old:g})", question=question)
 
 
-def at_present_points(result: Result, questions: Iterable[Question]) -> Result:
+def at_present_points(result: Result, questions: Iterable[StoredQuestion]) -> Result:
     """A stored result may be from before a change of points, or from another copy."""
     worth = {question.name: question.points for question in questions}
 

@@ -21,7 +21,7 @@ class Conflict(LinmodError):
     """Someone else changed this since it was read. Nothing was saved."""
 
 
-class Question(msgspec.Struct, frozen=True):
+class StoredQuestion(msgspec.Struct, frozen=True):
     """A question as it stood when the assignment was last graded."""
 
     name: str
@@ -118,10 +118,10 @@ class Gradebook:
         sql = "SELECT assignment FROM attempts GROUP BY assignment ORDER BY min(received), min(id)"
         return [name for (name,) in self.run(sql)]
 
-    def questions(self, assignment: str) -> list[Question]:
+    def questions(self, assignment: str) -> list[StoredQuestion]:
         """In order. Raises LinmodError if the assignment has not been graded here."""
         questions = self.select(
-            Question,
+            StoredQuestion,
             "SELECT * FROM questions WHERE assignment = ? AND position NOT NULL ORDER BY position",
             assignment,
         )
@@ -132,7 +132,7 @@ class Gradebook:
             )
         return questions
 
-    def question(self, assignment: str, name: str) -> Question:
+    def question(self, assignment: str, name: str) -> StoredQuestion:
         questions = {question.name: question for question in self.questions(assignment)}
         if name not in questions:
             raise LinmodError(f"{assignment} has no question {name}, only {', '.join(questions)}")

@@ -7,12 +7,12 @@ import msgspec
 from msgspec.structs import replace
 
 from autograder.gradebook.attempts import Attempt
-from autograder.gradebook.store import Gradebook, Question, to_json
+from autograder.gradebook.store import Gradebook, StoredQuestion, to_json
 
 _POINTS = msgspec.json.Decoder(dict[str, float])
 
 
-class Version(NamedTuple):
+class VersionSummary(NamedTuple):
     fingerprint: str
     points: Mapping[str, float] | None
     """Of each question that it asks. None for every question, at its latest points."""
@@ -20,7 +20,7 @@ class Version(NamedTuple):
     def asks(self, question: str) -> bool:
         return self.points is None or question in self.points
 
-    def asked(self, question: Question) -> Question:
+    def asked(self, question: StoredQuestion) -> StoredQuestion:
         """At this version's points, or dropped if this version does not ask it."""
         if not self.asks(question.name):
             return replace(question, dropped=True)
@@ -56,11 +56,11 @@ class Versions:
     def __init__(self, book: Gradebook, assignment: str) -> None:
         sql = "SELECT id, fingerprint, questions FROM versions WHERE assignment = ?"
         self._known = {
-            id: Version(fingerprint, _POINTS.decode(points))
+            id: VersionSummary(fingerprint, _POINTS.decode(points))
             for id, fingerprint, points in book.run(sql, assignment)
         }
         sql = "SELECT fingerprint FROM assignments WHERE name = ?"
-        self._unknown = self._known.get("", Version(book.value(sql, assignment), None))
+        self._unknown = self._known.get("", VersionSummary(book.value(sql, assignment), None))
 
     def __contains__(self, id: str) -> bool:
         return id in self._known
@@ -69,8 +69,8 @@ class Versions:
         """The id of the version that has it, or else none."""
         return max((id for id in self._known if self[id].fingerprint == fingerprint), default="")
 
-    def __getitem__(self, id: str) -> Version:
+    def __getitem__(self, id: str) -> VersionSummary:
         return self._known.get(id, self._unknown)
 
-    def of(self, attempt: Attempt | None) -> Version:
+    def of(self, attempt: Attempt | None) -> VersionSummary:
         return self[attempt.version] if attempt and attempt.fingerprint else self._unknown

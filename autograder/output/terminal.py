@@ -15,7 +15,8 @@ from autograder.course.release_index import read_index
 from autograder.gradebook import disputes, standings
 from autograder.gradebook.attempts import list_attempts
 from autograder.gradebook.attention import Concern
-from autograder.gradebook.standing import Mark, Standing
+from autograder.gradebook.scoring import Mark
+from autograder.gradebook.standing import Standing
 from autograder.gradebook.store import Gradebook
 
 MOST_ROWS = 200

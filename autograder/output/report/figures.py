@@ -8,8 +8,9 @@ from typing import NamedTuple
 import msgspec
 import numpy as np
 
-from autograder.gradebook import Mark, Question, Standing
+from autograder.gradebook import Mark, Standing, StoredQuestion
 from autograder.output.report.statistics import Bin, difficulty, discrimination, histogram
+from autograder.results import Status
 
 _UNSETTLED = ("unmarked", "grader_error")
 # With one of these holds, a total says more about the grader than about the student.
@@ -45,7 +46,7 @@ class QuestionFigures(msgspec.Struct, frozen=True):
     asked: int
     difficulty: float | None
     discrimination: float | None
-    statuses: Counter[str]
+    statuses: Counter[Status]
     markers: list[MarkerMean]
 
 
@@ -90,7 +91,7 @@ def with_results(everyone: Sequence[Standing]) -> list[Standing]:
 
 
 def question_figures(
-    questions: Sequence[Question], graded: Sequence[Standing]
+    questions: Sequence[StoredQuestion], graded: Sequence[Standing]
 ) -> Iterator[QuestionFigures]:
     shape = (len(graded), len(questions))
     scores = [_score(q, mark) for s in graded for q, mark in zip(questions, s.marks, strict=True)]
@@ -119,7 +120,7 @@ def question_figures(
 
 
 def _markers(
-    question: Question, marks: Sequence[Mark], shares: np.ndarray, automatic: np.ndarray
+    question: StoredQuestion, marks: Sequence[Mark], shares: np.ndarray, automatic: np.ndarray
 ) -> list[MarkerMean]:
     marked: dict[str, list[int]] = defaultdict(list)
     for row, mark in enumerate(marks):
@@ -138,9 +139,9 @@ def _has_hold(standing: Standing, kinds: Sequence[str]) -> bool:
     return any(hold.kind in kinds for hold in standing.holds)
 
 
-def _was_asked(question: Question, mark: Mark) -> bool:
+def _was_asked(question: StoredQuestion, mark: Mark) -> bool:
     return question.dropped or not mark.dropped
 
 
-def _score(question: Question, mark: Mark) -> float:
+def _score(question: StoredQuestion, mark: Mark) -> float:
     return mark.score if _was_asked(question, mark) and mark.status not in _UNSETTLED else np.nan

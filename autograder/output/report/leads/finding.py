@@ -8,12 +8,13 @@ from pathlib import Path
 from autograder.course.homework import Homework
 from autograder.course.releases import Release
 from autograder.errors import LinmodError
-from autograder.gradebook import Gradebook, Standing, attempt_cells, concerns
+from autograder.gradebook import Gradebook, Standing, attempt_cells
+from autograder.gradebook.attention import shared_ids
 from autograder.gradebook.opening import open_copy
 from autograder.notebook.cells import Cell
 from autograder.output.report.leads.borrowed_numbers import borrowed_numbers
 from autograder.output.report.leads.lead import Lead, combined, side_by_side
-from autograder.output.report.leads.similar_work import Notebook, similar_work
+from autograder.output.report.leads.similar_work import OwnedCells, similar_work
 from autograder.output.report.patterns import Group, one_each_upload, unexplained_groups
 from autograder.results import QuestionResult
 
@@ -33,7 +34,7 @@ def find_leads(
     work, versions = [], defaultdict(list)
     for standing in graded:
         if standing.attempt:
-            work.append(Notebook(standing.student, attempt_cells(book, standing.attempt.id)))
+            work.append(OwnedCells(standing.student, attempt_cells(book, standing.attempt.id)))
             versions[standing.attempt.version].append(standing)
     given = [cell for id in versions for cell in release.version(id).handout.cells]
     before = [each for folder in earlier for each in _earlier_work(book, latest, folder)]
@@ -42,9 +43,10 @@ def find_leads(
         leads += borrowed_numbers(release.version(id), takers)
     choices = {q.name for q in latest.assignment.questions if q.kind in ("choice", "proof")}
     leads += rare_wrong_answers(unexplained_groups(graded), _rare_limit(len(graded)), choices)
-    for concern in concerns(book, latest.name, everyone):
-        if concern.kind == "shared_id":
-            leads.append(Lead(concern.students, f"{concern.message.capitalize()}.", _SAME_ID))
+    for _, message, students, _ in shared_ids(graded):
+        typed = next(s.result.claimed_id for s in graded if s.result and s.student in students)
+        shown = side_by_side(students[0], typed, students[1], typed)
+        leads.append(Lead(students, f"{message.capitalize()}.", _SAME_ID, (shown,)))
     return combined(leads)
 
 
@@ -78,7 +80,7 @@ def _rare_limit(class_size: int) -> int:
     return min(max(3, class_size // 200), 10)
 
 
-def _earlier_work(book: Gradebook, homework: Homework, folder: Path) -> Iterator[Notebook]:
+def _earlier_work(book: Gradebook, homework: Homework, folder: Path) -> Iterator[OwnedCells]:
     """From each assignment there that has one of these questions, whatever it was called."""
     if folder.resolve() == book.course.directory.resolve():
         raise LinmodError(f"{folder} is this course's own folder, not an earlier one")
@@ -91,4 +93,4 @@ def _earlier_work(book: Gradebook, homework: Homework, folder: Path) -> Iterator
         for name in names:
             for student, attempt in old.run(sql, name).fetchall():
                 whose = f"{student}'s {name} in {folder.resolve().name}"
-                yield Notebook(whose, attempt_cells(old, attempt))
+                yield OwnedCells(whose, attempt_cells(old, attempt))

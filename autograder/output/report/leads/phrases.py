@@ -9,8 +9,8 @@ from typing import Literal, NamedTuple
 from autograder.notebook.cells import Cell
 from autograder.selfcheck.personal import ID_VARIABLE
 
-Kind = Literal["code", "prose"]
-LENGTH: dict[Kind, int] = {"code": 8, "prose": 4}
+Language = Literal["code", "prose"]
+LENGTH: dict[Language, int] = {"code": 8, "prose": 4}
 """Of a phrase, in tokens or words."""
 MOST_CHARACTERS = 200_000
 """Of one notebook. What is longer holds pasted data or pictures."""
@@ -29,10 +29,10 @@ _IMPORTED = re.compile(r"^ *from +\S+ +import +(.*)", re.MULTILINE)
 _ID_LINE = re.compile(rf"^{ID_VARIABLE} *=.*", re.MULTILINE)
 
 
-class Piece(NamedTuple):
+class CellTokens(NamedTuple):
     """A cell's code, or its prose. Comments are prose."""
 
-    kind: Kind
+    kind: Language
     source: str
     tokens: list[str]
     spans: list[tuple[int, int]]
@@ -71,7 +71,7 @@ def plain(source: str) -> str:
     return " ".join(source.split())
 
 
-def pieces(cells: list[Cell]) -> Iterator[Piece]:
+def pieces(cells: list[Cell]) -> Iterator[CellTokens]:
     imports = " ".join(line for cell in cells for line in _IMPORTED.findall(cell.source))
     fixed = _FIXED | set(re.findall(r"\w+", imports))
     for cell in cells:
@@ -83,13 +83,13 @@ def pieces(cells: list[Cell]) -> Iterator[Piece]:
             yield _prose(cell.source, [(0, len(cell.source))])
 
 
-def _prose(source: str, stretches: list[tuple[int, int]]) -> Piece:
+def _prose(source: str, stretches: list[tuple[int, int]]) -> CellTokens:
     words = [word for stretch in stretches for word in _WORD.finditer(source, *stretch)]
     tokens = [word[0].casefold().replace(" ", "") for word in words]
-    return Piece("prose", source, tokens, [word.span() for word in words])
+    return CellTokens("prose", source, tokens, [word.span() for word in words])
 
 
-def _code(source: str, fixed: Collection[str]) -> tuple[Piece, list[tuple[int, int]]]:
+def _code(source: str, fixed: Collection[str]) -> tuple[CellTokens, list[tuple[int, int]]]:
     """A variable is written as how many others were used since it last was, which needs no name."""
     tokens, spans, remarks = [], [], []
     recent: list[str] = []
@@ -116,4 +116,4 @@ def _code(source: str, fixed: Collection[str]) -> tuple[Piece, list[tuple[int, i
             depth = max(0, depth + (text == "(") - (text == ")"))
         tokens.append(text)
         spans.append(found.span())
-    return Piece("code", source, tokens, spans), remarks
+    return CellTokens("code", source, tokens, spans), remarks

@@ -18,7 +18,7 @@ _LEAST_WHOLE = 60
 _LEAST_QUOTED = 25
 
 
-class Notebook(NamedTuple):
+class OwnedCells(NamedTuple):
     whose: str
     cells: Sequence[Cell]
 
@@ -30,13 +30,13 @@ class _Found(NamedTuple):
 
 
 def similar_work(
-    work: Sequence[Notebook],
+    work: Sequence[OwnedCells],
     given: Iterable[Cell],
     model: Sequence[Cell] = (),
-    earlier: Sequence[Notebook] = (),
+    earlier: Sequence[OwnedCells] = (),
 ) -> list[Lead]:
     """Strongest first. In `work`, `whose` is the student's id."""
-    everything = [*work, Notebook(MODEL, model), *earlier]
+    everything = [*work, OwnedCells(MODEL, model), *earlier]
     comparison = Comparison([each.cells for each in everything], given)
     same = list(_the_same(comparison, len(work)))
     found = [*same, *_close(comparison, everything, len(work), same)]
@@ -81,7 +81,7 @@ def _the_same(comparison: Comparison, size: int) -> Iterator[_Found]:
 
 
 def _close(
-    comparison: Comparison, everything: Sequence[Notebook], size: int, same: Sequence[_Found]
+    comparison: Comparison, everything: Sequence[OwnedCells], size: int, same: Sequence[_Found]
 ) -> Iterator[_Found]:
     groups: dict[int, set[int]] = defaultdict(set)
     for number, found in enumerate(same):

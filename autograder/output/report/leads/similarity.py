@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from autograder.notebook.cells import Cell
-from autograder.output.report.leads.phrases import Piece, own_cells, pieces, plain
+from autograder.output.report.leads.phrases import CellTokens, own_cells, pieces, plain
 
 LEAST_PHRASES = 12
 """A cell with fewer of its own is a short answer, which anyone might write the same way."""
@@ -88,7 +88,7 @@ class Comparison:
         counts = np.bincount(self._owners, self._has @ wanted, minlength=len(self.cells))
         return [int(count) for count in counts]
 
-    def alike(self, first: int, second: int) -> list[tuple[Piece, Piece, set[int]]]:
+    def alike(self, first: int, second: int) -> list[tuple[CellTokens, CellTokens, set[int]]]:
         """Each cell of the first with its closest in the second, those that share most first."""
         theirs = list(self._own(self.cells[second]))
         found = []
@@ -128,7 +128,7 @@ class Comparison:
         overlap = len(one & other) / len(one | other)
         return len(one & other) * max(0, (overlap - _NEARLY_ALL) / (1 - _NEARLY_ALL)) ** 2
 
-    def _own(self, cells: list[Cell]) -> Iterator[tuple[Piece, set[int]]]:
+    def _own(self, cells: list[Cell]) -> Iterator[tuple[CellTokens, set[int]]]:
         """A phrase that a notebook repeats belongs to its longest cell, wherever that stands."""
         seen: set[int] = set()
         for piece in sorted(pieces(cells), key=lambda piece: (-len(piece.tokens), piece.tokens)):

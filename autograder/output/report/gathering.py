@@ -19,7 +19,7 @@ from autograder.output.report import figures, patterns
 from autograder.output.report.leads import Lead, find_leads
 
 
-class Report(NamedTuple):
+class ClassReport(NamedTuple):
     homework: Homework
     names: Mapping[str, str]
     totals: figures.Totals
@@ -69,7 +69,7 @@ class Report(NamedTuple):
             raise LinmodError(f"{out}: {error.strerror}") from None
 
 
-def class_report(course: Path, assignment: str, earlier: Sequence[Path] = ()) -> Report:
+def class_report(course: Path, assignment: str, earlier: Sequence[Path] = ()) -> ClassReport:
     """`earlier` are course folders of other years, to look for copies in."""
     with open_gradebook(course) as book, book.transaction(write=False):
         questions = book.questions(assignment)
@@ -82,7 +82,7 @@ def class_report(course: Path, assignment: str, earlier: Sequence[Path] = ()) ->
         release = load_release(book.course, assignment)
         leads = find_leads(book, release, everyone, earlier)
     graded = figures.with_results(everyone)
-    return Report(
+    return ClassReport(
         homework=release.latest,
         names={s.student: f"{s.name} ({s.student})" if s.name else s.student for s in everyone},
         totals=totals,
