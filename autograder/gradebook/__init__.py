@@ -27,7 +27,7 @@ from autograder.gradebook.marks import (
 )
 from autograder.gradebook.opening import open_gradebook
 from autograder.gradebook.points import set_points
-from autograder.gradebook.queue import Written, written_queue
+from autograder.gradebook.queue import QueuedAnswer, written_queue
 from autograder.gradebook.rubric import Item, add_item, delete_item, edit_item, rubric_items
 from autograder.gradebook.scoring import Mark, student_marks
 from autograder.gradebook.settling import settle
@@ -49,11 +49,11 @@ __all__ = [
     "Hold",
     "Item",
     "Mark",
+    "QueuedAnswer",
     "Share",
     "Standing",
     "StoredAnswer",
     "StoredQuestion",
-    "Written",
     "add_item",
     "attempt_answers",
     "attempt_cells",

@@ -10,7 +10,7 @@ from autograder.gradebook.store import Gradebook
 from autograder.gradebook.versions import Versions
 
 
-class Written(NamedTuple):
+class QueuedAnswer(NamedTuple):
     """One student's place in the queue for a manual question."""
 
     student: str
@@ -25,7 +25,7 @@ class Written(NamedTuple):
     disputed: bool
 
 
-def written_queue(book: Gradebook, assignment: str, question: str) -> list[Written]:
+def written_queue(book: Gradebook, assignment: str, question: str) -> list[QueuedAnswer]:
     """Every graded answer to one manual question, in order of id. It reads no result or text."""
     with book.transaction(write=False):
         entered = entries(book, assignment, question=question)
@@ -47,7 +47,7 @@ def written_queue(book: Gradebook, assignment: str, question: str) -> list[Writt
         done = blank or entry.items is not None or entry.override is not None
         waiting = stale or disputed or not done
         queue.append(
-            Written(
+            QueuedAnswer(
                 student, attempt, digest, bool(sure), bool(blank), stale, waiting, entry, disputed
             )
         )

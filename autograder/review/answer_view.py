@@ -6,13 +6,13 @@ from typing import Any
 from flask import url_for
 
 from autograder.course.releases import load_release
-from autograder.gradebook import Gradebook, Written, disputes, list_attempts, student_marks
+from autograder.gradebook import Gradebook, QueuedAnswer, disputes, list_attempts, student_marks
 from autograder.gradebook.answers import attempt_notebook
 from autograder.review.context import alias, render
 
 
 def answer_views(
-    book: Gradebook, assignment: str, question: str, chosen: Sequence[Written], *, whole: bool
+    book: Gradebook, assignment: str, question: str, chosen: Sequence[QueuedAnswer], *, whole: bool
 ) -> list[dict[str, Any]]:
     """With `whole`, each shows its whole notebook."""
     release = load_release(book.course, assignment)

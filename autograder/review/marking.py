@@ -11,7 +11,7 @@ from autograder.gradebook import (
     Conflict,
     Gradebook,
     Item,
-    Written,
+    QueuedAnswer,
     add_item,
     delete_item,
     edit_item,
@@ -180,12 +180,12 @@ def save_item(assignment: str, question: str) -> dict[str, Any]:
     return {}
 
 
-def _in_share(assignment: str, queue: Sequence[Written]) -> list[Written]:
+def _in_share(assignment: str, queue: Sequence[QueuedAnswer]) -> list[QueuedAnswer]:
     share = site().share
     return [each for each in queue if share.takes(assignment, each.student)]
 
 
-def _progress(share: Sequence[Written]) -> dict[str, Any]:
+def _progress(share: Sequence[QueuedAnswer]) -> dict[str, Any]:
     return {"left": sum(each.waiting for each in share), "total": len(share)}
 
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Sequence
 from typing import Literal
 
-from autograder.gradebook import Gradebook, Written, attempt_answers, written_queue
+from autograder.gradebook import Gradebook, QueuedAnswer, attempt_answers, written_queue
 from autograder.gradebook.answers import proves_identity
 from autograder.review.context import alias
 from autograder.review.similarity import similar_together
@@ -15,7 +15,7 @@ _ranks: dict[tuple[str, str], dict[str, int]] = {}
 """Each question's digests in order, kept until a new answer comes in."""
 
 
-def ordered_queue(book: Gradebook, assignment: str, question: str) -> list[Written]:
+def ordered_queue(book: Gradebook, assignment: str, question: str) -> list[QueuedAnswer]:
     """Similar answers together, and blank ones last."""
     queue = written_queue(book, assignment, question)
     attempts = {written.digest: written.attempt for written in queue}
@@ -28,9 +28,9 @@ def ordered_queue(book: Gradebook, assignment: str, question: str) -> list[Writt
     return sorted(queue, key=lambda w: (w.blank, ranks[w.digest], alias(assignment, w.student)))
 
 
-def twins(queue: Sequence[Written]) -> dict[str, list[Written]]:
+def twins(queue: Sequence[QueuedAnswer]) -> dict[str, list[QueuedAnswer]]:
     """For each student, all with the same answer and mark, so that marking all undoes no work."""
-    groups: dict[object, list[Written]] = defaultdict(list)
+    groups: dict[object, list[QueuedAnswer]] = defaultdict(list)
     for each in queue:
         apart = each.blank or each.disputed or each.entry.override is not None
         if apart or not proves_identity(each.digest):
@@ -41,8 +41,12 @@ def twins(queue: Sequence[Written]) -> dict[str, list[Written]]:
 
 
 def choose(
-    queue: Sequence[Written], shown: Collection[str], step: Step, count: int, taken: Collection[str]
-) -> list[Written]:
+    queue: Sequence[QueuedAnswer],
+    shown: Collection[str],
+    step: Step,
+    count: int,
+    taken: Collection[str],
+) -> list[QueuedAnswer]:
     """What to show after the students in `shown`. Other windows have the digests in `taken`."""
     places = [at for at, each in enumerate(queue) if each.student in shown]
     groups = twins(queue)
@@ -52,8 +56,8 @@ def choose(
         places = [at for at, each in enumerate(queue) if each.student in along]
     before, after = (queue[: places[0]], queue[places[-1] + 1 :]) if places else ([], queue)
 
-    def first(candidates: Sequence[Written]) -> list[Written]:
-        by_group: dict[int, Written] = {}
+    def first(candidates: Sequence[QueuedAnswer]) -> list[QueuedAnswer]:
+        by_group: dict[int, QueuedAnswer] = {}
         for each in candidates:
             by_group.setdefault(id(groups[each.student]), each)
         return list(by_group.values())[:count]
