@@ -175,9 +175,12 @@ class Examination:
 
     def mutants(self) -> None:
         seconds = 0.2 + 5 * self.player.seconds[self.question.name]
-        for mutant in mutants(self.worked.answer):
+        *borrowed, own = self.worked.answer.split("\n", self.worked.borrowed)
+        for mutant in mutants(own):
             self.row.counts["mutants"] += 1
-            played = self.player.answer(self.question.name, mutant.source, seconds)
+            played = self.player.answer(
+                self.question.name, "\n".join([*borrowed, mutant.source]), seconds
+            )
             if self.full_marks(played):
                 self.row.survivors[mutant.change] = self.worked.equivalent.get(mutant.change, "")
             elif (

@@ -80,7 +80,7 @@ class Selection:
                 replace(b, text=front + b.text) for b in worked.alternatives if runs(b.text)
             ),
             wrong=tuple(replace(b, text=front + b.text) for b in worked.wrong if runs(b.text)),
-            equivalent={k: v for each in (*missing, worked) for k, v in each.equivalent.items()},
+            borrowed=front.count("\n"),
         )
 
     def _shown(self, piece: Piece) -> Piece:

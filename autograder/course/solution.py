@@ -35,6 +35,8 @@ class Worked:
     """Each has, as its `argument`, the name of the declared mistake that it makes, if any."""
     equivalent: Mapping[str, str]
     """Mutants of the answer that are right too, and why."""
+    borrowed: int = 0
+    """How many of the answer's first lines are the working of questions that were left out."""
 
     def rescaled(self, share: float) -> "Worked":
         rubric = tuple(replace(item, points=item.points * share) for item in self.rubric)

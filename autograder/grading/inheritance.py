@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
@@ -32,7 +32,7 @@ class Inheritance:
         self._homework, self._cells, self._readings = homework, cells, readings
         self._verdicts = marker.verdicts
         self._identified = bool(marker.claimed_id)
-        self._behind: dict[str, set[int]] = {}
+        self._behind: dict[tuple[str, bool], set[int]] = {}
         self.order = list(homework.assignment.steps)
         self.question = {v: q.name for q in homework.assignment.questions for v in q.variables}
         self.wrong = {
@@ -63,7 +63,7 @@ class Inheritance:
         """Each answer that lost marks and uses slips, with those slips. None may rest on junk."""
         found = {}
         for name in list(self.wrong)[1:]:
-            if self._verdicts[name].status != "correct" and self._was_tried(name):
+            if self._lost(name):
                 used = self._wrong_behind(name)
                 junk = [each for each in used if not self._is_attempt(each)]
                 # What only looks like junk, because of an earlier slip, is put right with that.
@@ -80,25 +80,41 @@ class Inheritance:
             if step.kind == "number" and hints == [verdict.feedback]:
                 for earlier in list(self.wrong)[: list(self.wrong).index(name)]:
                     same = hints[0] in self._verdicts[earlier].feedback.splitlines()
-                    if same and self._working(earlier) & self._working(name):
+                    if same and self.working(earlier) & self.working(name):
                         found.setdefault(name, earlier)
         return found
 
-    def _working(self, name: str) -> set[Statement]:
-        """The student's own computations behind an answer, other than right answers."""
-        right = self._homework.assignment.steps.keys() - self.wrong.keys()
-        used = (self.program[place] for place in self.behind(name))
-        own = (each for each in used if each.operations and each.text not in _given(self._homework))
-        return {each for each in own if not (each.always or each.writes & right)}
+    def sharing(self, settled: Container[str]) -> Iterator[tuple[str, list[str]]]:
+        """Each answer that lost marks, with the later such answers that share its working."""
+        lost = [name for name in self.wrong if self._lost(name)]
+        for at, name in enumerate(lost[:-1]):
+            later = [n for n in lost[at + 1 :] if self.working(n) & self.working(name)]
+            later = [each for each in later if each not in settled]
+            if later and name not in settled and self._is_attempt(name):
+                yield name, later
 
-    def behind(self, name: str) -> set[int]:
+    def working(self, name: str) -> set[int]:
+        """The places of the student's own code for this answer that is no other answer."""
+        program, steps = self.program, self._homework.assignment.steps
+        others, given = steps.keys() - {name}, _given(self._homework)
+        return {
+            at
+            for at in self.behind(name, stop_at_answers=True)
+            if program[at].text not in given and others.isdisjoint(program[at].writes)
+            if program[at].text and not program[at].text.startswith(("import ", "from "))
+        }
+
+    def behind(self, name: str, *, stop_at_answers: bool = False) -> set[int]:
         """The places of what computes it, at its last check and at the end."""
-        if name not in self._behind:
-            program = self.program
+        if (name, stop_at_answers) not in self._behind:
+            program, stops = self.program, self.order if stop_at_answers else []
             checks = [at for at, each in enumerate(program) if each.checks == self.question[name]]
-            ends = [*checks[-1:], len(program)]
-            self._behind[name] = {place for end in ends for place in needed(program[:end], name)}
-        return self._behind[name]
+            slices = (needed(program[:end], name, stops) for end in [*checks[-1:], len(program)])
+            self._behind[name, stop_at_answers] = set().union(*slices)
+        return self._behind[name, stop_at_answers]
+
+    def _lost(self, name: str) -> bool:
+        return self._verdicts[name].status != "correct" and self._was_tried(name)
 
     def _wrong_behind(self, name: str) -> list[str]:
         used = {self.mends.get(self.program[place]) for place in self.behind(name)}

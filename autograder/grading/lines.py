@@ -13,21 +13,17 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
-import numpy as np
-
-from autograder.course.sources import files_under
 from autograder.gradebook.attempts import attempt_files
 from autograder.gradebook.lines import Unsearched, save_lines, unsearched
 from autograder.grading.batch import map_jobs
+from autograder.grading.edit_search import one_wrong_trial, search_files, starting, variants
 from autograder.grading.marking import Job
 from autograder.notebook.cells import Cell
 from autograder.questions.compared import Compared
 from autograder.questions.scheme import Scheme
 from autograder.results import Result
-from autograder.selfcheck import public
-from autograder.selfcheck.forms import Outcome, take_apart
 from autograder.selfcheck.personal import CODE_VARIABLE
-from autograder.selfcheck.slips.leads import Lead, best_lead
+from autograder.selfcheck.slips.leads import best_lead
 from autograder.selfcheck.slips.program import parse, written
 from autograder.submissions.choice import choose_notebook
 
@@ -38,7 +34,6 @@ if TYPE_CHECKING:
     from autograder.sandbox.run import Sandbox
     from autograder.selfcheck.work import Work
 
-_PACKAGE, _REMOTE = "linmod_search", "_linmod_search"
 _SECONDS = 15.0
 """For one statement or one batch of edits. Only code that hangs outside Python comes near it."""
 
@@ -76,11 +71,11 @@ def search_all(
     homework: Homework, work: Iterator[tuple[int, Result, Job[None]]]
 ) -> Iterator[tuple[int, dict[str, str] | None]]:
     """For each graded job, the lines by question. None if the search itself failed."""
-    code = files_under(public.HERE, public.HERE)
-    files = {f"{_PACKAGE}/{path}": data for path, data in code.items()}
     # A worker is sent only cells and files, so the result travels as a cell that is never run.
     jobs = (Job(key, [*job.cells, _note(result)], job.files) for key, result, job in work)
-    return map_jobs(homework, jobs, partial(_search, homework), None, files, timeout=_SECONDS)
+    return map_jobs(
+        homework, jobs, partial(_search, homework), None, search_files(), timeout=_SECONDS
+    )
 
 
 def _note(result: Result) -> Cell:
@@ -100,8 +95,7 @@ def _search(homework: Homework, sandbox: Sandbox, job: Job[None]) -> dict[str, s
         if not isinstance(step, Compared) or not place or (step.personal and not my):
             continue
         cells = own[: place.stop]
-        start = f"from {_PACKAGE}.slips.remote import Remote as {_REMOTE}\n"
-        start += f"{_REMOTE} = {_REMOTE}(globals(), {cells!r}, {place.start})"
+        start = starting(cells, place.start)
         played = [*sources[: place.start], start, *sources[place.start : place.stop]]
         seeker = partial(_Seeker, step.scheme(my), sorted(steps.keys() - {name}), cells)
         run = sandbox.run([Cell("code", each) for each in played], job.files, seeker)
@@ -137,32 +131,7 @@ class _Seeker:
         pass
 
     def finish(self, work: Work) -> None:
-        step, trials = self._scheme.question, self._scheme.trials
-        raw = [take_apart(reply, step.parts) for reply in step.ask(work, trials)]
-        got = step.reduce(raw, self._scheme)
-        wrong = np.flatnonzero(~self._scheme.key.right(got).all(axis=1)).tolist()
-        if not wrong:
-            return
-        # The smallest inputs let too many edits pass, and the largest are slow.
-        wrong.sort(key=lambda index: sum(map(np.size, trials[index].inputs.values())))
-        chosen = wrong[len(wrong) // 2]
-        scheme = Scheme(step, [trials[chosen]])
-        if lead := best_lead(scheme.key, [got[chosen]], self._variants(scheme, work)):
-            self.line = lead.text(self._cells)
-
-    def _variants(self, scheme: Scheme, work: Work) -> Iterator[tuple[Lead, Sequence[Outcome]]]:
-        step, shapes = scheme.question, [part.shape for part in scheme.reference[0]]
-        inputs = {} if step.kind == "number" else scheme.trials[0].inputs
-        request = {"kind": step.kind, "name": step.name, "form": step.parts, "shapes": shapes}
-        request |= {"inputs": list(inputs), "frozen": self._others}
-        arguments = [json.dumps(request), *inputs.values()]
-        ends = np.cumsum([3, *(part.size for part in scheme.reference[0])])
-        while isinstance(rows := work.call(_REMOTE, [arguments])[0], np.ndarray):
-            # The student's code could have sent anything.
-            if rows.shape[1:] != (ends[-1],) or not np.isfinite(rows).all():
-                return
-            for row in rows:
-                place, *parts = np.split(row, ends[:-1])
-                outcome = [part.reshape(shape) for part, shape in zip(parts, shapes, strict=True)]
-                yield Lead(*map(int, place)), step.reduce([outcome], scheme)
-            arguments = []
+        if wrong := one_wrong_trial(self._scheme, work):
+            scheme, got = wrong
+            if lead := best_lead(scheme.key, [got], variants(scheme, work, self._others)):
+                self.line = lead.text(self._cells)

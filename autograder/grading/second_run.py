@@ -7,7 +7,8 @@ comes out of it.
 from __future__ import annotations
 
 import inspect
-from collections.abc import Collection, Mapping
+import itertools
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import cache, partial
 from typing import TYPE_CHECKING, Any
@@ -15,13 +16,14 @@ from typing import TYPE_CHECKING, Any
 from autograder.course.solved import solved_cells
 from autograder.grading import stand_ins
 from autograder.grading.inheritance import Inheritance
+from autograder.grading.repair import after_repair
 from autograder.grading.statements import needed, statements
 from autograder.notebook.cells import Cell
 from autograder.questions import Assignment, Marker
 from autograder.questions.answer_sheet import AnswerSheet
 from autograder.questions.compared import Compared
 from autograder.questions.credit import listed
-from autograder.questions.question import Verdict
+from autograder.questions.question import Response, Verdict
 from autograder.sandbox.run import Sandbox
 from autograder.sandbox.work import Reading
 from autograder.selfcheck.personal import Numbers
@@ -31,6 +33,7 @@ if TYPE_CHECKING:
     from autograder.grading.marking import Job
 
 MAX_RUNS = 4
+MAX_SEARCHES = 2
 STEP_SECONDS = 5.0
 
 _STAND_INS = "_linmod_stand_ins"
@@ -46,9 +49,48 @@ def charged_once(
 ) -> dict[str, Verdict]:
     """New verdicts for the answers that lost marks by what they inherited."""
     found = Inheritance(homework, job.cells, marker, readings)
-    waiting, my = found.heirs(), homework.table.numbers(marker.claimed_id)
+    my = homework.table.numbers(marker.claimed_id)
     limits = replace(sandbox.limits, step=min(sandbox.limits.step, STEP_SECONDS))
-    better: dict[str, Verdict] = {}
+    sandbox, gains = replace(sandbox, limits=limits), _Gains(found, marker.verdicts, my)
+    _stand_in(homework, sandbox, job, gains)
+    for name, earlier in found.repeats().items():
+        shares = f"This shares its working and its slip with your `{earlier}`"
+        gains.keep_all(name, f"{shares}, so it keeps its marks.")
+    for slip, later in itertools.islice(found.sharing(gains.settled), MAX_SEARCHES):
+        for name, response in after_repair(found, sandbox, job, my, slip, later).items():
+            gains.offer(name, [response], f"the working that it shares with your `{slip}`")
+    return gains.verdicts
+
+
+class _Gains:
+    def __init__(
+        self, found: Inheritance, first: Mapping[str, Verdict], my: Numbers | None
+    ) -> None:
+        self.found, self.my, self._first = found, my, first
+        self.verdicts: dict[str, Verdict] = {}
+        self.settled: set[str] = set()
+
+    def keep_all(self, name: str, note: str) -> None:
+        if name not in self.settled:
+            points = self.found.wrong[name].points
+            self.verdicts[name] = Verdict("correct", points, note, self._first[name].answer)
+            self.settled.add(name)
+
+    def offer(self, name: str, responses: Sequence[Response], cause: str) -> None:
+        step, first = self.found.wrong[name], self._first[name]
+        score = max((step.verdict(each, self.my).score for each in responses), default=0)
+        if score == step.points:
+            self.keep_all(name, f"With {cause} put right, this is right, so it keeps its marks.")
+        elif score > self.verdicts.get(name, first).score:
+            note = (
+                f"{first.feedback}\nThe parts that are right with {cause} put right are credited."
+            )
+            self.verdicts[name] = replace(first, status="partial", score=score, feedback=note)
+
+
+def _stand_in(homework: Homework, sandbox: Sandbox, job: Job[Any], gains: _Gains) -> None:
+    found = gains.found
+    waiting = found.heirs()
     for _ in range(MAX_RUNS):
         if not waiting:
             break
@@ -57,30 +99,14 @@ def charged_once(
         later = found.order[found.order.index(slips[-1]) + 1 :]
         names = [name for name in waiting if name in later and {*waiting[name]} & {*slips}]
         steps = [found.wrong[name] for name in names]
-        right = {name: _right(homework, found.wrong[name], my) for name in slips}
+        right = {name: _right(homework, found.wrong[name], gains.my) for name in slips}
         sheet = partial(AnswerSheet, Assignment(steps, personal=homework.assignment.personal))
-        run = replace(sandbox, limits=limits).run(_cells(found, right, names), job.files, sheet)
-        for step in steps:
-            entries = [each for each in run.observer.entries(step) if not each.bug]
-            score = max((step.verdict(each.response, my).score for each in entries), default=0)
-            if score > better.get(step.name, marker.verdicts[step.name]).score:
-                causes = listed([each for each in slips if each in waiting[step.name]])
-                better[step.name] = _raised(marker.verdicts[step.name], score, step.points, causes)
-            if score == step.points or {*waiting[step.name]} <= {*slips}:
-                del waiting[step.name]
-    for name, earlier in found.repeats().items():
-        note = f"This shares its working and its slip with your `{earlier}`, so it keeps its marks."
-        kept = Verdict("correct", found.wrong[name].points, note, marker.verdicts[name].answer)
-        better.setdefault(name, kept)
-    return better
-
-
-def _raised(old: Verdict, score: float, points: float, causes: str) -> Verdict:
-    if score == points:
-        note = f"With your {causes} put right, this is right too, so it keeps its marks."
-        return Verdict("correct", score, note, old.answer)
-    note = f"The parts that are right with your {causes} put right are credited."
-    return replace(old, status="partial", score=score, feedback=f"{old.feedback}\n{note}")
+        run = sandbox.run(_cells(found, right, names), job.files, sheet)
+        for name, step in zip(names, steps, strict=True):
+            responses = [each.response for each in run.observer.entries(step) if not each.bug]
+            gains.offer(name, responses, f"your {listed([s for s in slips if s in waiting[name]])}")
+            if name in gains.settled or {*waiting[name]} <= {*slips}:
+                del waiting[name]
 
 
 def _cells(found: Inheritance, right: Mapping[str, str], names: Collection[str]) -> list[Cell]:

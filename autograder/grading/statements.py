@@ -1,24 +1,24 @@
 """A notebook's top-level statements, and which of them a variable is computed by."""
 
 import ast
+import contextlib
 import re
 import warnings
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
 from autograder.course.variables import variables
 from autograder.notebook.cells import Cell
+from autograder.selfcheck.slips.program import parse, written
 
 MAX_CELL_CHARACTERS = 20_000
 MAX_DEPTH = 10
-_MAGIC = re.compile(r"(?m)^([ \t]*)(?:%time +|[%!].*)")
 _DEFINITION = re.compile(r"(?m)^(?:def +(\w+)|(\w+) *=)")
 _REBINDS = (ast.Assign, ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
 _OPERATIONS = (ast.BinOp, ast.AugAssign, ast.Call, ast.Subscript, ast.Compare, ast.For, ast.While)
 _ONLY_FILLS = re.compile(r"(zeros|ones|full|empty)(_like)?|eye|identity|len|print|\w*Error")
-_CHANGE_THEIR_OBJECT = {"append", "extend", "insert", "pop", "remove", "sort", "update", "fit"}
-_CHANGE_THEIR_ARGUMENT = {"fill_diagonal", "shuffle"}
+_TOO_DEEP = (SyntaxError, ValueError, RecursionError, MemoryError)
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,28 +47,18 @@ def statements(cells: Iterable[Cell]) -> list[Statement]:
 @lru_cache(maxsize=1000)
 def parsed(source: str) -> tuple[Statement, ...]:
     """A cell that cannot be parsed is one statement, known by its words."""
-    with warnings.catch_warnings(action="ignore"):
-        try:
-            return tuple(map(_statement, _body(source)))
-        except (SyntaxError, ValueError, RecursionError, MemoryError):
-            defined = frozenset(map("".join, _DEFINITION.findall(source)))
-            words = frozenset(re.findall(r"\w+", source))
-            operations = len(re.findall(r"[-+*/@(\[]", source))
-            return (Statement(source, words, defined, operations=operations),)
-
-
-def _body(source: str) -> list[ast.stmt]:
-    try:
-        return ast.parse(source).body
-    except SyntaxError:
-        return ast.parse(_MAGIC.sub(r"\1", source)).body
+    with warnings.catch_warnings(action="ignore"), contextlib.suppress(*_TOO_DEEP):
+        if body := parse(source):
+            return tuple(map(_statement, body))
+    defined = frozenset(map("".join, _DEFINITION.findall(source)))
+    words, operations = re.findall(r"\w+", source), re.findall(r"[-+*/@(\[]", source)
+    return (Statement(source, frozenset(words), defined, operations=len(operations)),)
 
 
 def _statement(node: ast.stmt) -> Statement:
     text = ast.unparse(node)
     uses, inside = variables(text), list(ast.walk(node))
     rebinds = uses.binds if isinstance(node, _REBINDS) else frozenset()
-    changed = frozenset(_changed(inside)) - uses.inner
     checks = copies = ""
     match node:
         case ast.Expr(ast.Call(ast.Attribute(ast.Name("grader"), "check"), [ast.Constant(name)])):
@@ -81,7 +71,7 @@ def _statement(node: ast.stmt) -> Statement:
     return Statement(
         text,
         uses.reads | (uses.binds - rebinds),
-        uses.binds if defines else uses.binds | uses.changes | changed,
+        uses.binds if defines else uses.binds | uses.changes | frozenset(written(node)),
         rebinds,
         defers=any(isinstance(each, ast.FunctionDef | ast.Lambda) for each in inside),
         always="*" in uses.binds or (isinstance(node, ast.Expr) and ".seed(" in text),
@@ -98,21 +88,6 @@ def _computes(node: ast.AST) -> bool:
         case ast.Subscript(ast.Attribute(attr="shape")):
             return False
     return isinstance(node, _OPERATIONS)
-
-
-def _changed(nodes: Iterable[ast.AST]) -> Iterator[str]:
-    for node in nodes:
-        match node:
-            case ast.Call(ast.Attribute(_, method), [ast.Name(name), *_]) if (
-                method in _CHANGE_THEIR_ARGUMENT
-            ):
-                yield name
-            case ast.Expr(ast.Call(ast.Attribute(ast.Name(name), method))):
-                yield from [name] * (method in _CHANGE_THEIR_OBJECT)
-            case ast.Subscript(target, ctx=ast.Store()) | ast.Attribute(target, ctx=ast.Store()):
-                while isinstance(target, ast.Subscript | ast.Attribute):
-                    target = target.value
-                yield from [target.id] if isinstance(target, ast.Name) else []
 
 
 def needed(program: Sequence[Statement], name: str, stop_at: Iterable[str] = ()) -> set[int]:

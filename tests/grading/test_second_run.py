@@ -45,12 +45,35 @@ def ridge_cholesky(X, y, lam):
     print(cholesky_factor(np.array([[1522756.0]])))
     raise ValueError(cholesky_factor(np.array([[1522756.0]])))
 """
+HELPER = "def rest(b, row, x):\n    return b - row @ x / 2\n"
+FORWARD = """
+def forward_solve(L, b):
+    x = np.zeros(len(b))
+    for i in range(len(b)):
+        x[i] = rest(b[i], L[i], x) / L[i, i]
+    return x
+"""
+BACK = """
+def back_solve(U, z):
+    x = np.zeros(len(z))
+    for i in reversed(range(len(z))):
+        x[i] = rest(z[i], U[i], x) / U[i, i]
+    return x
+"""
 OTHERS = {
     "own slip too": {
         "cholesky_factor": SLIPS["crash"],
         "ridge_cholesky": RIDGE.replace("lam *", ""),
     },
     "spy": {"cholesky_factor": SLIPS["crash"], "ridge_cholesky": SPY},
+    "shared helper": {
+        "forward_solve": HELPER + FORWARD,
+        "back_solve": BACK,
+    },
+    "shared helper and own slip": {
+        "forward_solve": HELPER + FORWARD,
+        "back_solve": BACK.replace("U[i, i]", "U[i, i] ** 2"),
+    },
     "unforeseen route": {
         "ridge_system": SYSTEM + "ridge_system = (A, b)",
         "L": "L = np.linalg.cholesky(A)",
@@ -94,6 +117,14 @@ def test_a_number_is_carried_on_a_route_that_the_checks_do_not_name(results):
     result = results["unforeseen route"]
     assert question(result, "w_ridge").score == 0
     assert question(result, "w_ols").status == "correct"
+
+
+def test_a_slip_in_a_helper_that_two_answers_share_is_charged_once(results):
+    result = results["shared helper"]
+    assert question(result, "forward_solve").status != "correct"
+    assert question(result, "back_solve").status == "correct"
+    assert "shares with your `forward_solve`" in question(result, "back_solve").feedback
+    assert question(results["shared helper and own slip"], "back_solve").score == 0
 
 
 def test_nothing_printed_or_raised_in_the_second_run_comes_out(results):

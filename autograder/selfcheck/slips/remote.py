@@ -1,5 +1,6 @@
 """The confined half of the staff's search. It is sent inputs, and never a right answer."""
 
+import contextlib
 import itertools
 import json
 import math
@@ -22,23 +23,33 @@ class Remote:
     """Made just above the student's answer, and called once that has run.
 
     The first call says what to vary. Each call gives the next rows of (cell, line, rarity, every
-    number of the answer), and an empty list at the end.
+    number of the answer), and an empty list at the end. A request of `then` keeps the last edit.
     """
 
     def __init__(self, variables: dict[str, Any], cells: Sequence[str], first: int) -> None:
         self._cells, self._first = cells, first
-        self._scope = snapshot(variables)
+        self._variables, self._scope = variables, snapshot(variables)
         self._variants: Iterator[tuple[Lead, Array]] = iter(())
         self._batch = BATCH
 
     def __call__(self, request: str = "", *values: Any) -> list[Array]:
         with quietly():
-            if request:
-                self._start(values, **json.loads(request))
+            asked = json.loads(request or "{}")
+            if "then" in asked:
+                self._keep(asked["then"])
+            elif asked:
+                self._start(values, **asked)
             return [
                 np.concatenate([[lead.cell, lead.line, lead.rarity], numbers])
                 for lead, numbers in itertools.islice(self._variants, self._batch)
             ]
+
+    def _keep(self, then: Sequence[str]) -> None:
+        self._variants = iter(())
+        for statement in then:
+            with contextlib.suppress(Exception):
+                exec(statement, self._scope)
+        self._variables.update(self._scope)
 
     def _start(
         self,
@@ -49,6 +60,7 @@ class Remote:
         shapes: Sequence[Sequence[int]],
         inputs: Sequence[str],
         frozen: Sequence[str],
+        only: Sequence[int],
     ) -> None:
         point, seen = dict(zip(inputs, values, strict=True)), set[bytes]()
 
@@ -66,10 +78,13 @@ class Remote:
                     return None
                 parts.append(shaped.ravel())
             numbers = np.concatenate(parts)
-            if numbers.tobytes() in seen:
+            if numbers.tobytes() in seen and not only:
                 return None
             seen.add(numbers.tobytes())
             return numbers
 
         self._batch = min(BATCH, 1 + _MOST_NUMBERS // sum(map(math.prod, shapes)))
         self._variants = Search(self._cells, self._first, self._scope, name, frozen, ask).variants()
+        if only:
+            self._batch = 1
+            self._variants = (each for each in self._variants if each[0].cell in only)
