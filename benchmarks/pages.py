@@ -10,7 +10,8 @@ from pathlib import Path
 
 from playwright.sync_api import sync_playwright
 
-from autograder.course.checks import load_assignment
+from autograder.course.checks import declared_checks
+from autograder.course.sources import SHIPPED, Source
 from autograder.gradebook import open_gradebook, save_mark, written_queue
 from benchmarks.gradebook import NAME, build_course
 from benchmarks.timing import Row, seconds
@@ -40,7 +41,11 @@ def measure(quick: bool = False) -> Iterator[Row]:
 def _figures(course: Path) -> Iterator[tuple[str, str]]:
     for command, out in (("feedback", "feedback"), ("report", "report.html")):
         yield f"`linmod {command}`", seconds(course, command, NAME, "--out", str(course / out))
-    question = next(each.name for each in load_assignment(NAME).questions if each.kind == "written")
+    question = next(
+        each.name
+        for each in declared_checks(Source(NAME, SHIPPED)).questions
+        if each.kind == "written"
+    )
     with open_gradebook(course) as book:
         revisions = {p.student: p.entry.revision for p in written_queue(book, NAME, question)}
         save_mark(book, NAME, question, revisions, digest="", items=None)

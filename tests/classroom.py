@@ -9,7 +9,7 @@ import pytest
 from typer.testing import CliRunner
 
 from autograder.cli import app
-from autograder.course.homework import load_homework
+from autograder.course.composing import compose
 from autograder.course.settings import Course
 from autograder.course.solved import solved_cells
 from autograder.gradebook import (
@@ -24,7 +24,7 @@ from autograder.grading.whole_class import grade_downloads
 from autograder.notebook.writing import notebook_json
 
 NAME = "cholesky_ridge"
-HOMEWORK = load_homework(NAME, Course(Path("no such course")))
+HOMEWORK = compose(Course(Path("no such course")), NAME)
 QUESTIONS = HOMEWORK.assignment.questions
 POINTS = sum(question.points for question in QUESTIONS)
 AUTOMATIC = sum(question.points for question in QUESTIONS if not question.manual)

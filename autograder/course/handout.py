@@ -174,9 +174,3 @@ def with_standard_cells(
         yield from standard_cells.closing()
 
     return Handout(body.title, tuple(cells()), body.titles, body.prompts)
-
-
-def load_handout(name):  # TEMPORARY
-    from tests.shipped import shipped
-
-    return shipped(name).handout

@@ -66,15 +66,3 @@ class Homework:
         for module in ("__init__.py", "personal.py", "work.py"):
             files[f"selfcheck/{module}"] = (PACKAGES / "autograder/selfcheck" / module).read_bytes()
         return {**files, f"selfcheck/{TABLE_FILE}": self.table.text.encode()}
-
-
-def load_homework(name, course):  # TEMPORARY
-    from autograder.course.releases import load_release
-
-    return load_release(course, name).latest
-
-
-def bundled_homework(files):  # TEMPORARY
-    from autograder.course.settings import Course
-
-    return load_homework(Course(files).released[0], Course(files))

@@ -45,10 +45,6 @@ class Worked:
 
 @cache
 def load_solution(source: Source) -> dict[str, Worked]:
-    if isinstance(source, str):  # TEMPORARY
-        from tests.shipped import shipped
-
-        return shipped(source).solution
     path = source.solution
     questions = {question.name: question for question in declared_checks(source).questions}
     sections: dict[str, list[Block]] = {}

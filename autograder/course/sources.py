@@ -113,10 +113,3 @@ def place(path: Path, line: int | None) -> str:
 def fault(path: Path, line: int | None, cause: str) -> LinmodError:
     """A mistake in an assignment's source."""
     return LinmodError(f"{place(path, line)}: {cause}")
-
-
-ROOT = PACKAGES  # TEMPORARY
-
-
-def names():  # TEMPORARY
-    return source_names(SHIPPED)

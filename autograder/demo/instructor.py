@@ -18,7 +18,7 @@ questions = [
   "cholesky_ridge.my_w", "cholesky_ridge.cholesky_factor", "cholesky_ridge.forward_solve",
   "cholesky_ridge.back_solve", "cholesky_ridge.ridge_cholesky", "cholesky_ridge.lam_of_prior",
   "cholesky_ridge.ridge_path", "cholesky_ridge.reading_the_path",
-  "bayes_posterior.var_1d", "bayes_posterior.mu_1d",
+  "bayes_posterior.mu_1d",
 ]
 points = {{ L = 3 }}
 """

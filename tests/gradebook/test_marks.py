@@ -4,11 +4,9 @@ import pytest
 from msgspec.structs import replace
 
 from autograder import gradebook as gb
-from autograder.course.homework import Homework
-from autograder.course.solution import load_solution
 from autograder.errors import LinmodError
 from autograder.gradebook.rubric import seed_rubric
-from tests.classroom import AUTOMATIC, CHOICE, NAME, POINTS, WRITTEN, notebook
+from tests.classroom import AUTOMATIC, CHOICE, HOMEWORK, NAME, POINTS, WRITTEN, notebook
 
 Q = WRITTEN.name
 
@@ -31,7 +29,7 @@ def marks(book, question=Q):
 
 def test_new_points_for_an_item_reach_everyone_who_has_it(book):
     items = gb.rubric_items(book, NAME, Q)
-    assert [i.text for i in items] == [i.text for i in load_solution(NAME)[Q].rubric]
+    assert [i.text for i in items] == [i.text for i in HOMEWORK.solution[Q].rubric]
     mark(book, {"ada": 0, "bo": 0}, [items[0].id], "Why?")
     gb.edit_item(book, NAME, Q, replace(items[0], points=0.25))
     assert [(m.status, m.score) for m in marks(book)] == [("partial", 0.25)] * 2
@@ -70,11 +68,11 @@ def test_the_solutions_rubric_is_followed_only_until_it_is_used(book):
     assert [i.text for i in gb.rubric_items(book, NAME, Q)] == ["Second edition"]
 
 
-def test_a_comment_and_an_override_outlast_a_regrade(room, book, monkeypatch):
+def test_a_comment_and_an_override_outlast_a_regrade(room, book):
     gb.save_comment(book, NAME, "ada", CHOICE.name, "See me.", revision=0)
     gb.save_override(book, NAME, "ada", CHOICE.name, CHOICE.points, "Said in words", revision=1)
     book.run("UPDATE attempts SET result = json_set(result, '$.output', 'old')")
-    monkeypatch.setattr(Homework, "fingerprint", property(lambda _: "new"))
+    book.run("UPDATE attempts SET fingerprint = 'of earlier checks'")
     assert room.grade().graded == 2
     ada = room.standings()["ada"]
     assert (ada.total, marks(book, CHOICE.name)[0].entry.comment) == (AUTOMATIC, "See me.")

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from autograder.course.sources import names
+from autograder.course.sources import SHIPPED, source_names
 from tests.shipped import shipped
 
 CORE = [
@@ -41,7 +41,7 @@ def automatic_points(name):
     return {q.name: q.points for q in shipped(name).assignment.questions if not q.manual}
 
 
-@pytest.mark.parametrize("name", names())
+@pytest.mark.parametrize("name", source_names(SHIPPED))
 def test_the_solution_runs_cleanly_and_gets_every_point(name, released, otter_run):
     # With --debug, Otter stops at the first cell that raises.
     scores = otter_run(released(name), released(name) / f"solution/{name}.ipynb", "--debug")
