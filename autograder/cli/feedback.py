@@ -17,9 +17,17 @@ def feedback(
     course: CourseDir = Path(),
 ) -> None:
     """Write a page for each student, and a zip of them for Canvas or Moodle."""
+    from rich.console import Console
+
+    from autograder.cli.progress import progress_bar
     from autograder.output.feedback import write_feedback
 
-    written = write_feedback(course, name, out)
+    with progress_bar(Console(stderr=True)) as bar:
+        task = bar.add_task("Looking for the lines of slips", total=None)
+        written = write_feedback(
+            *(course, name, out),
+            lambda done, total: bar.update(task, completed=done, total=total, refresh=True),
+        )
     typer.echo(f"Pages written to {written.folder}: {len(written.pages):,}")
     for system, path in written.zips.items():
         typer.echo(f"Upload {path} to {system.title()}.")

@@ -43,9 +43,9 @@ def grade(
     shared_template()  # It warms up while the imports below run.
 
     from rich.console import Console
-    from rich.progress import MofNCompleteColumn, Progress
 
     from autograder.cli.new_course import new_course_notice
+    from autograder.cli.progress import progress_bar
     from autograder.course.release_index import moved_on_notice
     from autograder.gradebook import Concern, Standing, concerns, open_gradebook, standings
     from autograder.grading.whole_class import grade_downloads
@@ -54,11 +54,7 @@ def grade(
     given_by = context.get_parameter_source("course")
     notice = new_course_notice(course, named=bool(given_by and given_by.name == "COMMANDLINE"))
     errors = Console(stderr=True, highlight=False)
-    columns = [*Progress.get_default_columns(), MofNCompleteColumn()]
-    # No thread of its own: the workers are forked while the bar is showing.
-    bar = Progress(
-        *columns, console=errors, transient=True, auto_refresh=False, disable=not errors.is_terminal
-    )
+    bar = progress_bar(errors)
     console = errors if as_json else Console(highlight=False)
     already_shown: set[str] = set()
 

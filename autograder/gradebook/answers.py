@@ -21,11 +21,12 @@ def attempt_notebook(book: Gradebook, attempt: int | None) -> SavedNotebook:
     return SavedNotebook(read_cells(path, content), content, beside)
 
 
-def save_answers(book: Gradebook, attempt: int, handout: Handout) -> None:
-    """Find them in the notebook that was graded."""
+def save_answers(book: Gradebook, attempt: int, handout: Handout) -> set[str]:
+    """Find them in the notebook that was graded. Returns the questions that are not blank."""
     notebook = attempt_notebook(book, attempt)
     book.run("DELETE FROM answers WHERE attempt = ?", attempt)
-    for question, answer in notebook.answers(handout).items():
+    answers = notebook.answers(handout)
+    for question, answer in answers.items():
         found = answer.found
         book.run(
             "INSERT INTO answers (attempt, question, digest, sure, blank, cells, text) "
@@ -33,6 +34,7 @@ def save_answers(book: Gradebook, attempt: int, handout: Handout) -> None:
             *(attempt, question, stored_digest(notebook, answer)),
             *(found.sure, found.blank, str(list(found.cells)), found.text),
         )
+    return {question for question, answer in answers.items() if not answer.found.blank}
 
 
 def stored_digest(notebook: SavedNotebook, answer: ShownAnswer) -> str:

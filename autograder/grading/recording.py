@@ -1,5 +1,7 @@
 """Writes a release's questions, and what grading made of each attempt, into the gradebook."""
 
+from dataclasses import replace
+
 import msgspec
 
 from autograder.course.releases import Release
@@ -86,11 +88,16 @@ def _record_result(book: Gradebook, release: Release, graded: Graded) -> None:
         "problem": "",
         "claimed_id": result.claimed_id,
         "score": score,
-        "result": msgspec.json.encode(result).decode(),
     }
     renew_digests(book, release, attempt.student)
     book.update("attempts", columns, {"id": attempt.id})
-    save_answers(book, attempt.id, graded.homework.handout)
+    # The run saw only the notebook's own folder, and a scan of an answer may lie outside it.
+    to_mark = save_answers(book, attempt.id, graded.homework.handout)
+    questions = (
+        replace(q, status="unmarked") if q.name in to_mark else q for q in result.questions
+    )
+    stored = msgspec.json.encode(replace(result, questions=tuple(questions))).decode()
+    book.update("attempts", {"result": stored}, {"id": attempt.id})
     if attempt.score != score:
         was = "" if attempt.score is None else f" (was {attempt.score:g})"
         book.log(release.name, f"graded: {score:g} automatic points{was}", attempt.student)

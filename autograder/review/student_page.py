@@ -27,7 +27,8 @@ from autograder.gradebook import (
 from autograder.gradebook.adjustments import choose_attempt, excuse, set_days_late
 from autograder.gradebook.answers import attempt_notebook
 from autograder.gradebook.students import enrol, students
-from autograder.review.context import MAX_COMMENT, alias, gradebook, posted, render
+from autograder.review import line_search
+from autograder.review.context import MAX_COMMENT, alias, gradebook, posted, render, site
 
 routes = Blueprint("student", __name__)
 
@@ -64,14 +65,13 @@ def page(assignment: str, key: str) -> str:
     with gradebook() as book, book.transaction(write=False):
         standing = _standing(book, assignment, key)
         attempt, release = standing.attempt, load_release(book.course, assignment)
-        graded = attempt and attempt.fingerprint
+        homework = release.version(attempt.version) if attempt else release.latest
         return render(
             "student.html",
             assignment=assignment,
             key=key,
-            handout=(
-                release.version(attempt.version) if attempt and graded else release.latest
-            ).handout,
+            handout=homework.handout,
+            questions={question.name: question for question in homework.assignment.questions},
             standing=standing,
             rubrics={m.name: rubric_items(book, assignment, m.name) for m in standing.marks},
             disputes=disputes(book, assignment, standing.student),
@@ -115,6 +115,14 @@ def choose(assignment: str, key: str) -> dict[str, Any]:
     new = posted(AttemptChoice)
     with _deciding(assignment, key, new) as (book, student):
         choose_attempt(book, assignment, student, new.number)
+    return {}
+
+
+@routes.post("/<assignment>/student/<key>/lines")
+def find_lines(assignment: str, key: str) -> dict[str, Any]:
+    with gradebook() as book:
+        student = _standing(book, assignment, key).student
+    line_search.in_another_process(site().course, assignment, student)
     return {}
 
 

@@ -47,6 +47,7 @@ def mistakes(row: TermRow) -> list[tuple[str, list[tuple[str, str]]]]:
     made: dict[str, list[tuple[str, str]]] = defaultdict(list)
     for assignment, standing in row.standings.items():
         for mark in standing.marks:
-            for mistake in dict.fromkeys(mark.graded.mistakes):
+            # A name starts with its variable, which would keep it from recurring elsewhere.
+            for mistake in dict.fromkeys(m.split(": ", 1)[-1] for m in mark.graded.mistakes):
                 made[mistake].append((assignment, mark.name))
     return sorted(made.items(), key=lambda each: -len(each[1]))

@@ -30,8 +30,11 @@ def words(text: str) -> int:
     return sum(any(map(str.isalpha, word)) for word in _WORD.findall(text))
 
 
-def prose_in(code: str) -> int:
-    """The words in its longest comment, string or bare sentence. 0 if none could be an answer."""
+def prose_in(code: str, alone: bool) -> int:
+    """The words in its longest comment, string or bare sentence. 0 if none could be an answer.
+
+    `alone` says that it is all of its cell, where even a one-word comment is no remark on code.
+    """
     longest = 0
     for match in _COMMENT_OR_STRING.finditer(code):
         before = code[max(0, match.start() - 200) : match.start()].rpartition("\n")[2]
@@ -40,7 +43,7 @@ def prose_in(code: str) -> int:
         if count >= (WORDS_IN_A_PARAGRAPH if is_label else WORDS_IN_A_REMARK):
             longest = max(longest, count)
     rest = _MAGIC.sub("", _COMMENT_OR_STRING.sub("", code))
-    if not rest.strip():
+    if alone and not rest.strip():
         return words(_MAGIC.sub("", code))
     # Python never has two names side by side, and a sentence nearly always does.
     if any(not any(map(keyword.iskeyword, pair)) for pair in _NEIGHBOURS.findall(rest)):

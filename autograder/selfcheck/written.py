@@ -31,7 +31,7 @@ MAX_LINES = 100_000
 """A longer notebook is not searched, and is left to a person."""
 _PLACEHOLDER = re.compile(r"[*_]{0,3}Your answer here\.?[*_]{0,3}")
 _DOCUMENT = re.compile(
-    r"(?!data/|README\.md$|requirements\.txt$).*"
+    r"(?!(.*/)?(data/|README\.md$|requirements\.txt$)).*"
     r"\.(pdf|docx?|odt|rtf|pages|tex|txt|md|html?|png|jpe?g|gif|webp|svg|heic|avif|bmp|tiff?)",
     re.IGNORECASE,
 )
@@ -172,7 +172,8 @@ def _pieces(cut: list[Stretch], marks: Landmarks, stubs: dict[int, frozenset[str
                 new = (line.text for line in lines if line_key(line.text) not in ours)
                 added = "\n".join(_without(marks.comments, text) for text in new).strip()
                 added = added if line_keys(added) else ""
-                prose = prose_in(added) if code else max(words(added), int(bool(added)))
+                alone = len(line_keys(added)) == len(_keys(lines))
+                prose = prose_in(added, alone) if code else max(words(added), int(bool(added)))
                 draws = (DRAWING if code else PICTURE).search(added)
                 pieces.append(_Piece(stretch.landmark, lines, added, prose, bool(draws)))
     return pieces
@@ -185,12 +186,12 @@ def _without(comments: frozenset[str], line: str) -> str:
 
 def _answer_cell(pieces: list[_Piece]) -> _Piece:
     """The one of a question's pieces that stands where its stub did."""
-    stubs = (piece for piece in pieces if len(line_keys(piece.added)) < len(_keys(piece)))
+    stubs = (piece for piece in pieces if len(line_keys(piece.added)) < len(_keys(piece.lines)))
     return next(stubs, pieces[0])
 
 
-def _keys(piece: _Piece) -> list[str]:
-    return [key for line in piece.lines if (key := line_key(line.text))]
+def _keys(lines: list[Line]) -> list[str]:
+    return [key for line in lines if (key := line_key(line.text))]
 
 
 def _answers_another(piece: _Piece, owner: _Question | None, question: _Question) -> bool:

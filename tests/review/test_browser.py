@@ -146,7 +146,7 @@ def test_figures_are_selected_enlarged_and_marked_together(served, page):
     page.keyboard.type("cBoth.\n")
     press(page, "ArrowLeft", "e")
     expect(tiles).to_have_count(1)
-    press(page, "0", "Escape")
+    press(page, "Escape", "0")
     first, second, *_ = (item.points for item in HOMEWORK.solution[PLOT].rubric)
     both = (first + second, "Both.")
     names = page.locator(".answer .name").all_text_contents()
@@ -193,6 +193,19 @@ def test_saving_one_form_keeps_the_others_and_days_late_keep_the_penalty(page, t
         expect(page.locator(".cell:target")).to_contain_text("1 / 0")
         expect(page.locator(".cell:target")).to_be_in_viewport()
     assert written_mark(tmp_path, "40101", CHOICE.name).score == CHOICE.points + 1
+
+
+def test_the_line_of_a_slip_reaches_the_students_page_and_the_feedback(page, tmp_path):
+    right = HOMEWORK.solution["ridge_cholesky"].answer
+    slip = right.replace("X.T @ y", "-X.T @ y")
+    (line,) = {each.strip() for each in set(slip.split("\n")) - set(right.split("\n"))}
+    grade(tmp_path, {f"{id}.ipynb": notebook(id, {"ridge_cholesky": slip}) for id in ("a", "b")})
+    mark_all(tmp_path)
+    with serving(tmp_path) as url:
+        page.goto(f"{url}student/{alias(NAME, 'a')}")
+        expect(page.locator(".slip")).to_have_text(line, timeout=120_000)
+    page.goto(write_feedback(tmp_path, NAME, tmp_path / "out").pages["b"].as_uri())
+    expect(page.locator(".slip")).to_have_text(line)
 
 
 def test_search_ignores_order_and_accents_and_a_concern_can_be_dismissed(page, tmp_path):

@@ -4,6 +4,7 @@ import threading
 from urllib.parse import urlsplit
 
 import pytest
+from bs4 import BeautifulSoup
 
 from autograder.errors import LinmodError
 from autograder.gradebook import Share, open_gradebook, standings
@@ -12,6 +13,7 @@ from autograder.gradebook.students import enrol
 from autograder.review import create_app, open_server
 from autograder.review.context import alias
 from autograder.review.windows import PATIENCE_SECONDS, Windows
+from tests.classroom import zipped
 from tests.output.pages.classroom import NAME, PLOT, WRITTEN, grade, notebook
 
 MARKING = f"/{NAME}/mark/{WRITTEN}"
@@ -220,6 +222,16 @@ def test_an_assignment_with_only_an_extension_is_not_opened(course):
     assert create_app(course).test_client().get("/").location == f"/{NAME}/"
     with pytest.raises(LinmodError, match="no work has been graded for survival"):
         open_server(course, "survival")
+
+
+def test_a_scan_outside_the_notebooks_folder_holds_a_blank_and_can_be_fetched(tmp_path):
+    files = {"hw/hw.ipynb": notebook("1", {WRITTEN: "*Your answer here.*"}), "scan.pdf": b"%PDF"}
+    grade(tmp_path, {"exampleada_40101_9900001_hw.zip": zipped(files)})
+    ada = standing(tmp_path, "40101")
+    assert {mark.status for mark in ada.marks if mark.name == WRITTEN} == {"unmarked"}
+    client = create_app(tmp_path).test_client()
+    link = BeautifulSoup(look(client, "40101")["html"], "html.parser").a
+    assert client.get(link["href"]).data == b"%PDF"
 
 
 def test_a_students_file_is_only_ever_a_download(client, course):

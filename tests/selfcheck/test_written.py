@@ -125,6 +125,8 @@ def test_an_answer_that_may_be_elsewhere_is_unsure_and_never_blank(question, cel
 
 def test_a_short_comment_in_other_code_leaves_a_blank_sure():
     assert find_answers(HANDOUT, notebook({3: [Cell("code", "# solve\nw = 1")]}))["why"].blank
+    assert find_answers(HANDOUT, notebook({3: [Cell("code", "w = ...\n# later")]}))["why"].blank
+    assert not find_answers(HANDOUT, [*notebook(), Cell("code", "# Zero.")])["why"].blank
 
 
 @settings(max_examples=300)

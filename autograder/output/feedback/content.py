@@ -10,6 +10,7 @@ from autograder.gradebook import Item, Mark, Standing
 from autograder.gradebook.rubric import item_id
 from autograder.notebook.handout import Handout
 from autograder.notebook.saved import SavedNotebook, ShownAnswer
+from autograder.questions import Question
 
 _YET = re.compile(r"is not answered yet\b[^\n]*")
 _UNNAMED = "A further point that the markers looked for. Check each thing that the question asks."
@@ -23,6 +24,7 @@ class Missing(NamedTuple):
 class Section(NamedTuple):
     """One question's feedback."""
 
+    question: Question
     mark: Mark
     answer: ShownAnswer | None
     """A written answer or a plot."""
@@ -48,14 +50,16 @@ def content_for(
 ) -> Content:
     handout = homework.handout
     answers = notebook.answers(handout) if standing.result else {}
+    asked = {question.name: question for question in homework.assignment.questions}
     sections = []
     for mark in standing.marks if standing.result else ():
-        if mark.name not in handout.titles:
+        if mark.name not in asked:
             continue
         rubric = rubrics[mark.name] if mark.entry.override is None else []
         failed = mark.graded.status == "grader_error"
         sections.append(
             Section(
+                question=asked[mark.name],
                 mark=mark,
                 answer=answers.get(mark.name),
                 hint="" if failed else _YET.sub("was not answered.", mark.graded.feedback),

@@ -20,6 +20,7 @@ from autograder.gradebook import (
     standings,
 )
 from autograder.gradebook.answers import attempt_notebook
+from autograder.grading.lines import find_lines
 from autograder.lms.systems import SYSTEMS, system_of
 from autograder.output.feedback.content import content_for
 from autograder.output.feedback.forms import as_form, page
@@ -56,6 +57,8 @@ def write_feedback(
         release = load_release(book.course, assignment)
         try:
             feedback = Feedback(_own_folder(out, assignment, release.latest.handout.title))
+            ready = {s.student for s in standings(book, assignment) if not (s.holds or s.excused)}
+            find_lines(book, release, ready, progress)
             with book.transaction(write=False):
                 everyone = standings(book, assignment)
                 _check_folder(everyone, feedback.folder)

@@ -12,6 +12,7 @@ from markupsafe import Markup
 from autograder.errors import LinmodError
 from autograder.gradebook import Standing
 from autograder.output.pages.markup import code, markdown, phrase, remark
+from autograder.output.pages.own_answer import own_answer
 
 STYLE = re.sub(r"\s+", " ", (files(__package__) / "templates/style.css").read_text("utf-8"))
 _STYLE_HASH = base64.b64encode(hashlib.sha256(STYLE.encode()).digest()).decode()
@@ -49,7 +50,7 @@ def templates(package: str, policy: str = POLICY) -> Environment:
     environment.filters.update(
         markdown=markdown, phrase=phrase, code=code, remark=remark, points=points, count=count
     )
-    environment.filters["lateness"] = lateness
+    environment.filters.update(lateness=lateness, own_answer=own_answer)
     environment.globals.update(style=Markup(STYLE), policy=policy, status_words=STATUS_WORDS)
     return environment
 

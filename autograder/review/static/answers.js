@@ -8,7 +8,7 @@ const WINDOW = crypto.randomUUID();
 
 export const view = {
   answers: [], rubric: [], comments: [], left: 0, total: 0,
-  many: false, enlarged: false, whole: false, cursor: 0, selected: new Set(),
+  many: false, enlarged: false, whole: false, cursor: 0, selected: new Set(), marked: false,
 };
 let names = {};
 

@@ -32,14 +32,22 @@ async function next() {
   await go("next");
 }
 
+// Moving on from a selection that was marked lets it go, so the next key marks only the next figure.
+function point(at) {
+  return change(() => {
+    if (view.marked) view.selected.clear();
+    Object.assign(view, { cursor: at, marked: false });
+  });
+}
+
 function moveCursor(by) {
   const to = view.cursor + by;
-  if (view.answers[to]) return change(() => (view.cursor = to));
+  if (view.answers[to]) return point(to);
   if (Math.abs(by) === 1) return go(by > 0 ? "forward" : "back");
 }
 
 function select(answers) {
-  return change(() => (view.selected = new Set(answers.map((answer) => answer.alias))));
+  return change(() => Object.assign(view, { selected: new Set(answers.map((answer) => answer.alias)), marked: false }));
 }
 
 function selectOne() {
@@ -120,7 +128,7 @@ addEventListener("click", ({ target, detail }) => {
   else if (control?.dataset.decision) act(() => choose(control));
   else if (tile && !target.closest("a")) {
     const at = $$(".answer").indexOf(tile);
-    act(() => change(() => (view.cursor = at)).then(detail > 1 ? () => selectOne().then(keys.e) : selectOne));
+    act(() => point(at).then(detail > 1 ? () => selectOne().then(keys.e) : selectOne));
   }
   if (detail && !editor.open) control?.blur();
 });

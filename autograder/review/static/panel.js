@@ -89,7 +89,7 @@ export async function save(itemsOf, confirm = true) {
   });
   complain("");
   stored = text;
-  Object.assign(view, progress);
+  Object.assign(view, progress, { marked: true });
   chosen.forEach((answer, at) => {
     Object.assign(answer, saved[at], { revisions: { ...answer.revisions, ...saved[at].revisions } });
   });

@@ -13,7 +13,8 @@ async function refresh(sent, saved) {
   for (const form of $$("form")) {
     const fresh = page.getElementById(form.id);
     const typed = $$("input, textarea", form).filter(typedIn);
-    if (!fresh || !typed.length || (form === sent && saved)) continue;
+    const inUse = typed.length || (!sent && form.contains(focused));
+    if (!fresh || !inUse || (form === sent && saved)) continue;
     // A form that was not sent must still be refused if what it was typed over has changed.
     if (form !== sent) fresh.replaceWith(form);
     else for (const field of typed) fresh.elements[field.name].replaceWith(field);
@@ -56,3 +57,10 @@ addEventListener("click", ({ target }) => {
 addEventListener("beforeunload", (event) => {
   if ($$("input, textarea").some(typedIn)) event.preventDefault();
 });
+
+async function findLines(url) {
+  const said = await ask(url, {}).then(() => refresh()).then(() => "", (error) => error.message);
+  for (const note of $$("[data-search]")) note.textContent = said;
+}
+
+if ($("[data-search]")) findLines($("[data-search]").dataset.search);
