@@ -69,10 +69,10 @@ def _mark_by_keyboard(course: Path, question: str) -> dict[str, list[float]]:
             page.wait_for_selector("body[aria-busy=false]")
             page.keyboard.press("t")  # Simulated answers repeat, so mark them one by one.
             for _ in range(ANSWERS):
-                before = page.url
+                before = page.inner_text(".position")
                 for key, taken in times.items():
                     taken.append(page.evaluate(TIMED_KEY, key))
-                if page.url == before or page.is_visible("#problem"):
+                if page.inner_text(".position") == before or page.is_visible("#problem"):
                     raise RuntimeError(f"the page did not move on: {page.inner_text('#problem')}")
         finally:
             server.terminate()
