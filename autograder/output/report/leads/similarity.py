@@ -123,7 +123,7 @@ class Comparison:
         }
 
     def _common_code_too(self, first: int, second: int) -> float:
-        """Plain code has little that is uncommon, but only a copy agrees in all the rest as well."""
+        """Plain code has little that is uncommon, but only a copy agrees in the rest too."""
         one, other = (self.phrases(each, code_only=True) for each in (first, second))
         overlap = len(one & other) / len(one | other)
         return len(one & other) * max(0, (overlap - _NEARLY_ALL) / (1 - _NEARLY_ALL)) ** 2
