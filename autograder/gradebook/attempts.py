@@ -60,12 +60,12 @@ class StoredAnswer(msgspec.Struct, frozen=True):
 
 
 def list_attempts(book: Gradebook, assignment: str, student: str | None = None) -> list[Attempt]:
-    """In the order that they reached the gradebook."""
+    """In the order that they reached the gradebook, or any copy that was merged into it."""
     whose = "" if student is None else "AND student = ?"
     return book.select(
         Attempt,
         f"SELECT {', '.join(Attempt.__struct_fields__)} FROM attempts "
-        f"WHERE assignment = ? {whose} ORDER BY id",
+        f"WHERE assignment = ? {whose} ORDER BY received, id",
         *(assignment, *([] if student is None else [student])),
     )
 

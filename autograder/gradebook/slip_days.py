@@ -24,7 +24,8 @@ class Slip(NamedTuple):
 
 def in_order_of_due_date(book: Gradebook) -> list[str]:
     """Those without one come last, in the order in which they were first graded."""
-    names, due = book.assignments(), book.course.due
+    # Not the order of the rows, which differs between merged copies.
+    names, due = dict.fromkeys([*book.graded(), *sorted(book.assignments())]), book.course.due
     return sorted(names, key=lambda name: due[name].timestamp() if name in due else float("inf"))
 
 

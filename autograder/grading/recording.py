@@ -58,6 +58,9 @@ def _register_questions(book: Gradebook, release: Release, newest_first: list[st
 
 def record(book: Gradebook, release: Release, outcome: Graded | Unusable) -> None:
     with book.transaction():
+        # Another command may have graded it meanwhile, and logged that.
+        (now,) = book.rows("SELECT score, problem FROM attempts WHERE id = ?", outcome.attempt.id)
+        outcome = outcome._replace(attempt=msgspec.structs.replace(outcome.attempt, **now))
         if isinstance(outcome, Unusable):
             _record_problem(book, release, outcome)
         else:

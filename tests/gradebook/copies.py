@@ -8,7 +8,7 @@ from autograder.gradebook.counting import recount
 from autograder.gradebook.merging import merge
 from autograder.gradebook.opening import open_copy
 from autograder.gradebook.rubric import seed_rubric
-from autograder.gradebook.store import to_json
+from autograder.gradebook.store import now, to_json
 from autograder.results import QuestionResult, Result
 
 HW = "hw"
@@ -53,7 +53,7 @@ class Copy:
             book.insert("students", who | {"id": student}, or_="IGNORE")
             row = {"student": student, "digest": digest, "upload_order": number, "origin": digest}
             row |= {"lms_name": "", "flagged_late": 0, "has_files": 1, "fingerprint": "f"}
-            row |= {"score": score, "result": to_json(result)}
+            row |= {"received": now(), "score": score, "result": to_json(result)}
             id = book.insert("attempts", who | row | columns)
             book.insert("files", {"attempt": id, "path": "hw.py", "data": answer.encode()})
             found = {"digest": answer, "sure": 1, "blank": 0, "cells": "[]", "text": answer}
@@ -111,6 +111,7 @@ class Copy:
                 ],
                 [(item.text, item.points) for item in gb.rubric_items(book, HW, "why")],
                 [[version.id for version in each.versions] for each in gb.disputes(book, HW)],
+                [attempt.digest for attempt in gb.list_attempts(book, HW)],
                 sorted(book.run("SELECT id, extra_days FROM students")),
                 sorted((c.at, c.student, c.author, c.change) for c in book.history(HW)),
             )
