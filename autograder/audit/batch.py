@@ -21,7 +21,7 @@ def audit_each(names: Sequence[str], course: Course) -> Iterator[Findings]:
 
 
 def _audit(course: Course, name: str) -> Findings:
-    from autograder.audit.whole import audit
+    from autograder.audit.auditing import audit
     from autograder.course.composing import compose
 
     try:

@@ -21,7 +21,7 @@ def release(
     course: CourseDir = Path(),
 ) -> None:
     """Store a release, and build the student's folder, the solution and the autograder zip."""
-    from autograder.audit.whole import vetted_student_folder
+    from autograder.audit.auditing import vetted_student_folder
     from autograder.course.composing import compose
     from autograder.course.release_index import moved_on_notice
     from autograder.course.releases import first_release

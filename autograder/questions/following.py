@@ -17,7 +17,7 @@ from autograder.selfcheck.work import Work
 MOST_NUDGES = 12
 
 
-class Lender:
+class EarlierAnswers:
     """Hands earlier answers to a `follows`.
 
     It may call the student's functions, so it is used only after every answer has been read. Even
@@ -29,7 +29,7 @@ class Lender:
         self.my = my
         self._now: dict[str, Verdict] = {}
 
-    def earlier(self, sources: Mapping[Compared, Verdict | None]) -> dict[str, Earlier]:
+    def of(self, sources: Mapping[Compared, Verdict | None]) -> dict[str, Earlier]:
         """Each source comes with its verdict, or None if it was not asked."""
         judged = {step: verdict for step, verdict in sources.items() if verdict}
         # A right number is still the student's own, since it may have been rounded.

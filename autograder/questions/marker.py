@@ -7,7 +7,7 @@ from functools import partial
 from autograder.questions.answer_sheet import AnswerSheet, Entry
 from autograder.questions.assignment import Assignment
 from autograder.questions.compared import Compared
-from autograder.questions.following import Lender
+from autograder.questions.following import EarlierAnswers
 from autograder.questions.personal import Table, fit_other_numbers
 from autograder.questions.question import Earlier, Question, Step, Verdict
 from autograder.results import QuestionResult, Status
@@ -53,9 +53,9 @@ class Marker:
     def judge(self, steps: Iterable[Step], work: Work) -> None:
         """Judges what is on the sheet. `work` serves only to carry errors forward."""
         self.claimed_id = self._whose()
-        lender = Lender(work, self.table.numbers(self.claimed_id))
+        earlier = EarlierAnswers(work, self.table.numbers(self.claimed_id))
         for step in steps:
-            judged = [(self._judge(step, e, lender), e) for e in self.sheet.entries(step)]
+            judged = [(self._judge(step, e, earlier), e) for e in self.sheet.entries(step)]
             best = max(judged, key=lambda pair: _merit(pair[0]))
             self.verdicts[step.name], self.counted[step.name] = best
             self._latest[step.name] = best[0] if best[0].sound else judged[-1][0]
@@ -92,7 +92,7 @@ class Marker:
 
         return max(ids, key=earned) if len(ids) > 1 else "".join(ids)
 
-    def _judge(self, step: Step, entry: Entry, lender: Lender) -> Verdict:
+    def _judge(self, step: Step, entry: Entry, earlier: EarlierAnswers) -> Verdict:
         try:
             if entry.bug:
                 raise entry.bug
@@ -104,7 +104,9 @@ class Marker:
                 self._latest.get(s.name) is not self.verdicts.get(s.name) for s in sources
             )
             verdicts = (
-                step.verdict(entry.response, lender.my, partial(self._earlier, step, each, lender))
+                step.verdict(
+                    entry.response, earlier.my, partial(self._earlier, step, each, earlier)
+                )
                 for each in ([self.verdicts, self._latest] if changed else [self.verdicts])
             )
             return max(verdicts, key=_merit)
@@ -132,12 +134,12 @@ class Marker:
         )
 
     def _earlier(
-        self, step: Step, verdicts: Mapping[str, Verdict], lender: Lender
+        self, step: Step, verdicts: Mapping[str, Verdict], earlier: EarlierAnswers
     ) -> Mapping[str, Earlier]:
         sources = self.assignment.sources(step)
-        return lender.earlier(
+        return earlier.of(
             {
-                each: verdicts.get(each.name) or lender.now(each)
+                each: verdicts.get(each.name) or earlier.now(each)
                 if each.name in self.assignment.steps
                 else None
                 for each in sources
