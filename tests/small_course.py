@@ -19,7 +19,7 @@ from autograder.gradebook import open_gradebook, standings
 from autograder.grading.whole_class import grade_downloads
 from autograder.notebook.writing import notebook_json
 from tests.classroom import zipped
-from tests.systems import DUE, ZONE, Upload
+from tests.systems import CLASS, DUE, ZONE, Upload
 
 SOURCES = {
     "assignments/short/notebook.md": """\
@@ -164,14 +164,20 @@ class SmallCourse:
         with open_gradebook(self.path) as book:
             return standings(book, name)
 
-    def standing(self, name, student):
-        (found,) = (
-            standing
+    def by_student(self, name):
+        """The standings of those on the roster."""
+        found = [
+            (student, standing)
             for standing in self.standings(name)
             for person in standing.people
+            for student in CLASS
             if {student.sid, student.email} & {person.id, *person.aliases}
-        )
-        return found
+        ]
+        assert len(dict(found)) == len(found)
+        return dict(found)
+
+    def standing(self, name, student):
+        return self.by_student(name)[student]
 
     def outcome(self, name, student):
         """The total, or the kinds of hold."""

@@ -6,21 +6,12 @@ has done what the holds ask, nothing may be held.
 
 import json
 import math
+import random
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
 import pytest
 from bs4 import BeautifulSoup
-from hypothesis import settings
-from hypothesis import strategies as st
-from hypothesis.stateful import (
-    RuleBasedStateMachine,
-    initialize,
-    invariant,
-    precondition,
-    rule,
-    run_state_machine_as_test,
-)
 
 from autograder.gradebook import (
     attempt_answers,
@@ -32,11 +23,11 @@ from autograder.gradebook import (
     written_queue,
 )
 from autograder.output.feedback import write_feedback
-from tests.small_course import REASON, SmallCourse
+from tests.small_course import REASON
 from tests.systems import CLASS, DUE, Blackboard, Brightspace, Canvas, Gradescope, Moodle, Upload
 
-NAMES = st.sampled_from(list(DUE))
-PICK = st.integers(0, 99)
+SEEDS = 1
+STEPS = 30
 
 
 @dataclass
@@ -88,14 +79,17 @@ class Model:
         return grades
 
 
-class Term(RuleBasedStateMachine):
-    def __init__(self, course):
-        super().__init__()
+class Term:
+    def __init__(self, course, bank):
         self.course, self.lms = course, course.lms
         self.now = DUE["hw1"].replace(second=0) - timedelta(hours=30)
         self.uploads = {name: [] for name in DUE}
         self.active = {name: {} for name in DUE}
         self.downloads = []
+        self.model = Model(bank)
+        course.settings(slip_days=bank)
+        for name in DUE:
+            course.grade(name, roster=self.grade_file(name))
 
     def tick(self, hours=1):
         self.now += timedelta(hours=hours)
@@ -117,23 +111,6 @@ class Term(RuleBasedStateMachine):
     def is_settled(self, name, student):
         return "attempt" not in [hold.kind for hold in self.course.standing(name, student).holds]
 
-    @initialize(bank=st.sampled_from([2, 0]))
-    def start(self, bank):
-        self.model = Model(bank)
-        self.course.settings(slip_days=bank)
-        for name in DUE:
-            self.course.grade(name, roster=self.grade_file(name))
-        self.hand_in("hw1", CLASS[:2], 20, right=False, why="", download="kept")
-        self.hand_in("hw1", CLASS[1:], 9, right=True, why="", download="graded")
-
-    @rule(
-        name=NAMES,
-        students=st.lists(st.sampled_from(CLASS), min_size=1, unique=True),
-        hours=st.sampled_from([20, 1, 9]),
-        right=st.booleans(),
-        why=st.sampled_from([REASON, "It just is.", ""]),
-        download=st.sampled_from(["graded", "kept", "none"]),
-    )
     def hand_in(self, name, students, hours, right, why, download):
         self.tick(hours)
         for student in students:
@@ -146,20 +123,18 @@ class Term(RuleBasedStateMachine):
         if download == "graded":
             self.grade(-1, unpacked=False, with_roster=right)
 
-    @precondition(lambda self: isinstance(self.lms, Gradescope))
-    @rule(name=NAMES, student=st.sampled_from(CLASS))
     def make_the_first_active_again(self, name, student):
-        for upload in [upload for upload in self.uploads[name] if upload.student == student][:1]:
-            self.active[name][student] = upload
+        theirs = [upload for upload in self.uploads[name] if upload.student == student]
+        if theirs and isinstance(self.lms, Gradescope):
+            self.active[name][student] = theirs[0]
             self.download(name)
+            self.grade(-1, unpacked=False, with_roster=False)
 
     def download(self, name):
         active = dict(self.active[name])
         files = self.lms.download(name, self.uploads[name], active)
         self.downloads.append((name, self.tick(), active, files, self.grade_file(name)))
 
-    @precondition(lambda self: self.downloads)
-    @rule(number=PICK, unpacked=st.booleans(), with_roster=st.booleans())
     def grade(self, number, unpacked, with_roster):
         name, made, active, files, roster = self.downloads[number % len(self.downloads)]
         path = (
@@ -171,8 +146,6 @@ class Term(RuleBasedStateMachine):
             if not record.newest or record.newest[0] < made:
                 record.newest = made, upload
 
-    @precondition(lambda self: self.with_work())
-    @rule()
     def mark_and_give_the_days_that_canvas_does_not(self):
         with open_gradebook(self.course.path) as book:
             for name in DUE:
@@ -191,20 +164,15 @@ class Term(RuleBasedStateMachine):
             days = self.model.days_late(name, self.model.records[name, student].counted)
             self.decide("late", name, student, "--days", days)
 
-    @rule(name=NAMES, student=st.sampled_from(CLASS), days=st.integers(0, 2))
     def extend(self, name, student, days):
         self.decide("extend", name, student, "--days", days)
         self.model.records[name, student].extension = days
 
-    @precondition(lambda self: self.with_work())
-    @rule(number=PICK)
     def excuse_or_take_it_back(self, number):
         name, student, record = self.pick(number)
         self.decide("excuse", name, student, *["--undo"] * record.excused)
         record.excused = not record.excused
 
-    @precondition(lambda self: self.with_work())
-    @rule(number=PICK, points=st.sampled_from([6.5, 13]))
     def override_or_take_it_back(self, number, points):
         name, student, record = self.pick(number)
         if record.override:
@@ -214,8 +182,6 @@ class Term(RuleBasedStateMachine):
             self.decide("override", name, student, points, "--bonus", "--reason", "Seen on paper")
             record.override = record.counted, points
 
-    @precondition(lambda self: self.with_work())
-    @rule(number=PICK, attempt=PICK)
     def choose(self, number, attempt):
         name, student, record = self.pick(number)
         if record.excused or record.override or not self.is_settled(name, student):
@@ -228,7 +194,6 @@ class Term(RuleBasedStateMachine):
         self.course.grade(name)
         record.choice = next(u for u in self.uploads[name] if u.data == data), record.newest[1]
 
-    @rule(points=st.sampled_from([4, 3]), key_is_b=st.booleans(), take=st.none() | NAMES)
     def edit_the_sources_and_perhaps_update(self, points, key_is_b, take):
         self.course.settings(slip_days=self.model.bank, pick_points=points)
         self.course.set_key("b" if key_is_b else "a")
@@ -236,16 +201,14 @@ class Term(RuleBasedStateMachine):
             self.course.linmod("update", take, "--yes")
             self.model.pick_points[take], self.model.key_is_b[take] = points, key_is_b
 
-    @invariant()
     def the_standings_agree(self):
+        everyone = {name: self.course.by_student(name) for name in DUE}
         for name, student in self.with_work():
-            standing = self.course.standing(name, student)
+            standing = everyone[name][student]
             if not (standing.holds or standing.excused):
                 grade = self.model.grades(student).get(name)
                 assert (standing.total, standing.max_score) == pytest.approx(grade)
 
-    @precondition(lambda self: self.with_work())
-    @rule(number=PICK)
     def the_outputs_agree(self, number):
         name, _, _ = self.pick(number)
         cells, _ = self.course.export(name, self.grade_file(name))
@@ -276,8 +239,6 @@ class Term(RuleBasedStateMachine):
     def ids(self, student):
         return student.sid, student.login, student.email, f"4010{student.number}"
 
-    @precondition(lambda self: self.downloads)
-    @rule()
     def finish_the_week(self):
         for name in (name for name in DUE if self.uploads[name]):
             self.download(name)
@@ -296,13 +257,38 @@ class Term(RuleBasedStateMachine):
         self.the_outputs_agree(0)
 
 
+def random_step(rng):
+    """The name of one of `Term`'s methods, and its arguments."""
+    name, student, number = rng.choice(["hw1", "hw1", "hw2"]), rng.choice(CLASS), rng.randrange(99)
+    students, why = rng.sample(CLASS, rng.randint(1, 3)), rng.choice([REASON, "It is.", "", ""])
+    this, that = rng.random() < 0.5, rng.random() < 0.5
+    download = rng.choice(["graded", "graded", "kept", "none"])
+    weighted = [
+        (6, "hand_in", name, students, rng.choice([1, 3, 15]), this, why, download),
+        (5, "grade", number, this, that),
+        (3, "choose", number, rng.randrange(99)),
+        (3, "mark_and_give_the_days_that_canvas_does_not"),
+        (2, "make_the_first_active_again", name, student),
+        (2, "extend", name, student, rng.randint(0, 2)),
+        (1, "excuse_or_take_it_back", number),
+        (1, "override_or_take_it_back", number, rng.choice([6.5, 13])),
+        (1, "edit_the_sources_and_perhaps_update", 3 + this, that, rng.choice([name, name, None])),
+        (1, "the_outputs_agree", number),
+    ]
+    return rng.choices([step[1:] for step in weighted], [step[0] for step in weighted])[0]
+
+
+@pytest.mark.parametrize("seed", range(SEEDS))
 @pytest.mark.parametrize("lms", [Canvas, Moodle, Gradescope, Blackboard, Brightspace])
-def test_every_output_shows_the_true_grade_or_a_hold(tmp_path_factory, released, lms):
-    run_state_machine_as_test(
-        lambda: Term(SmallCourse(tmp_path_factory.mktemp("term"), released, lms())),
-        settings=settings(
-            max_examples=3,
-            stateful_step_count=20,
-            phases=["generate"],
-        ),
-    )
+def test_every_output_shows_the_true_grade_or_a_hold(course, lms, seed):
+    rng = random.Random(f"{lms.__name__} {seed}")
+    course.lms = lms()
+    term = Term(course, bank=rng.choice([0, 2]))
+    term.hand_in("hw1", CLASS, 20, right=True, why="", download="graded")
+    for _ in range(STEPS):
+        method, *arguments = random_step(rng)
+        print(method, *arguments)  # Shown if it fails.
+        getattr(term, method)(*arguments)
+        term.the_standings_agree()
+    term.finish_the_week()
+    term.the_standings_agree()
