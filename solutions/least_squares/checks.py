@@ -1,5 +1,6 @@
 """Least squares: projection, designs, nested models, Gauss-Markov and collinearity."""
 
+import random
 from collections.abc import Callable
 
 import numpy as np
@@ -20,6 +21,7 @@ from autograder.questions import (
     Mistake,
     Number,
     Plot,
+    Proof,
     Written,
 )
 
@@ -100,9 +102,29 @@ def inflation(
     return np.array([1 / (1 - share) for share in shares])
 
 
+def uncentred_vif(P: Array) -> Array:
+    return np.asarray(np.diag(inv(P.T @ P)) * np.diag(P.T @ P))
+
+
 def lines(t: Array, dummies: Array, times: Array | None = None) -> Array:
     products = dummies * (t if times is None else times)[:, None]
     return np.column_stack([ref.with_intercept(t), dummies, products])
+
+
+def group_design(x: Array, group: Array) -> Array:
+    return lines(np.log(x), ref.dummies(group))
+
+
+def enzyme_weights(design: Callable[[Array, Array], Array]) -> Array:
+    table = columns("least_squares", "puromycin.csv")
+    X = design(table["concentration"], table["treated"].astype(int))
+    return np.linalg.lstsq(X, table["rate"])[0]
+
+
+def crash_weights(design: Callable[[Array, Array], Array]) -> Array:
+    table = columns("least_squares", "mcycle.csv")
+    X = design(table["time"], np.array([14.0, 21, 31, 40]))
+    return np.linalg.lstsq(X, table["acceleration"])[0]
 
 
 def indicators(group: Array) -> Array:
@@ -161,6 +183,12 @@ def conditioned(rng: Generator, d: int, digits: float) -> tuple[Array, Array]:
     return X, X @ rng.uniform(1, 3, size=d)
 
 
+def whole(rng: Generator, n: int, d: int) -> tuple[Array, Array]:
+    """An integer design and responses, whose type a result must not inherit."""
+    X, y = regression(rng, n, d)
+    return np.rint(2 * X).astype(int), np.rint(y).astype(int)
+
+
 def symbols(rng: Generator) -> dict[str, object]:
     n, d = int(rng.integers(5, 8)), int(rng.integers(2, 4))
     X = rng.normal(size=(n, d))
@@ -172,6 +200,8 @@ def symbols(rng: Generator) -> dict[str, object]:
 SMALL = np.array([[1.0, -1, 2], [1, 0, 0], [1, 2, 1], [1, 3, 5], [1, 5, 2], [1, 6, 4]])
 SMALL_Y = np.array([2.0, 1, 5, 4, 9, 6])
 
+SLOPE_FIRST = "The order is reversed. The weights follow the columns: intercept first."
+MEANS_LEFT_IN = "The predictors' means were never taken out, so they count as collinearity."
 UNCENTRED = "The baseline here predicts zero. The model with an intercept alone predicts the mean."
 UNEXPLAINED = "This is the share that the fit leaves, and not the share that it removes."
 ADJUSTED = "This is the adjusted version. The question asks for the plain ratio of sums of squares."
@@ -179,6 +209,14 @@ NO_DF = "The two sums of squares were compared as they are. Each needs its degre
 SMALL_NOISE = "The noise was estimated from the smaller model. Use what the bigger one leaves."
 BY_N = "The residuals do not have n degrees of freedom: the fit has used some up."
 SD = "The noise's standard deviation stands where its variance belongs."
+
+
+def personal(rng: random.Random) -> dict[str, object]:
+    x = sorted(rng.sample(range(-2, 8), 4))
+    # The last point makes the mean a whole number, which keeps the arithmetic short.
+    x.append(next(last for last in range(x[-1] + 1, 13) if (sum(x) + last) % 5 == 0))
+    return {"x": x, "y": [each + rng.randint(2, 8) for each in x]}
+
 
 ASSIGNMENT = Assignment(
     [
@@ -191,7 +229,7 @@ ASSIGNMENT = Assignment(
                     Mistake(
                         "slope first",
                         lambda: ref.least_squares(X, Y)[::-1],
-                        "The order is reversed. The weights follow the columns: intercept first.",
+                        SLOPE_FIRST,
                     ),
                     Mistake(
                         "one column at a time",
@@ -200,6 +238,8 @@ ASSIGNMENT = Assignment(
                         " columns. Solve the two equations together.",
                     ),
                 ],
+                method="Set the inner product of the residuals with each column to zero, and solve"
+                " the two equations together.",
             ),
             Number(
                 "residuals",
@@ -219,6 +259,53 @@ ASSIGNMENT = Assignment(
                         "These are the fitted values. The residuals are what they leave of `y`.",
                     ),
                 ],
+                method="Evaluate your line at each of the four values of x, and compare with the"
+                " responses.",
+            ),
+        ),
+        Derivation(
+            Number(
+                "my_line",
+                1,
+                lambda my: ref.simple_regression(my.x, my.y).coef,
+                method="Find the sums of x, y, x squared and x times y. They are all that the two"
+                " normal equations need.",
+                mistakes=[
+                    Mistake(
+                        "slope first",
+                        lambda my: ref.simple_regression(my.x, my.y).coef[::-1],
+                        SLOPE_FIRST,
+                    ),
+                    Mistake(
+                        "x on y",
+                        lambda my: ref.simple_regression(my.y, my.x).coef,
+                        "This line predicts `my.x` from `my.y`. The response is `my.y`.",
+                    ),
+                ],
+            ),
+            Number(
+                "my_rss",
+                1,
+                lambda my: ref.simple_regression(my.x, my.y).rss,
+                form="positive",
+                follows=lambda my_line, my: np.sum(
+                    (my.y - ref.with_intercept(my.x) @ my_line) ** 2
+                ),
+                method="The squared length of y splits into that of the fitted values and that of"
+                " the residuals.",
+                mistakes=[
+                    Mistake(
+                        "explained part",
+                        lambda my: tss(my.y) - ref.simple_regression(my.x, my.y).rss,
+                        "This is the sum of squares that the line explains. Give the part that it"
+                        " leaves.",
+                    ),
+                    Mistake(
+                        "mean for sum",
+                        lambda my: ref.simple_regression(my.x, my.y).rss / 5,
+                        "This is the mean of the squared residuals. RSS is their sum.",
+                    ),
+                ],
             ),
         ),
         Function(
@@ -231,6 +318,7 @@ ASSIGNMENT = Assignment(
                 "several columns": lambda rng: [design(rng, 7, 3)],
                 "one column": lambda rng: [design(rng, 4, 1)],
                 "correlated columns": lambda rng: [design(rng, 9, 4, shared=4)],
+                "an array of integers": lambda rng: whole(rng, 8, 3)[:1],
             },
             mistakes=[
                 Mistake(
@@ -254,17 +342,20 @@ ASSIGNMENT = Assignment(
                     "This matrix takes `y` to its residuals, and not to its fitted values.",
                 ),
             ],
+            method="Solve the normal equations for the weights, multiply by the design, and read"
+            " off what acts on y.",
         ),
         Derivation(
             Function(
                 "group_design",
                 2,
-                lambda x, group: lines(np.log(x), ref.dummies(group)),
+                group_design,
                 examples=[{"x": np.array([2.0, 5, 3, 8]), "group": np.array([1, 0, 2, 1])}],
                 cases={
                     "two groups": lambda rng: grouped(rng, 2),
                     "three groups": lambda rng: grouped(rng, 3),
                     "five groups": lambda rng: grouped(rng, 5),
+                    "x as integers": lambda rng: [rng.integers(2, 30, 10), grouped(rng, 3)[1]],
                 },
                 mistakes=[
                     Mistake(
@@ -302,6 +393,8 @@ ASSIGNMENT = Assignment(
                         "The interactions use `x` itself. Each group's line is in its logarithm.",
                     ),
                 ],
+                method="Print your design for the example, and check it a column at a time against"
+                " the order in the question.",
             ),
             Function(
                 "spline_design",
@@ -312,6 +405,10 @@ ASSIGNMENT = Assignment(
                     "one knot": lambda rng: knotted(rng, [1]),
                     "several knots": lambda rng: knotted(rng, [0.5, 2, 4]),
                     "negative knots": lambda rng: knotted(rng, [-3, -1.5]),
+                    "x as integers": lambda rng: [
+                        rng.permutation(8),
+                        np.add([1, 4], rng.random(2)),
+                    ],
                 },
                 mistakes=[
                     Mistake(
@@ -330,6 +427,41 @@ ASSIGNMENT = Assignment(
                         "A knot's column bends in the right place, but is not zero to its left.",
                     ),
                 ],
+                method="Sketch one knot's column against x: it must be flat at zero, then rise"
+                " with slope 1, with no jump.",
+            ),
+        ),
+        Derivation(
+            Number(
+                "enzyme_slopes",
+                1,
+                lambda: enzyme_weights(group_design)[[1, 3]].cumsum(),
+                follows=lambda group_design: enzyme_weights(group_design)[[1, 3]].cumsum(),
+                method="Write out the fitted line once with the dummy at 0 and once with it at 1,"
+                " and collect the terms in log concentration.",
+                mistakes=[
+                    Mistake(
+                        "interaction for slope",
+                        lambda: enzyme_weights(group_design)[[1, 3]],
+                        "The second is the weight of the interaction, which is a difference"
+                        " between slopes.",
+                    )
+                ],
+            ),
+            Number(
+                "crash_slopes",
+                1,
+                lambda: crash_weights(ref.linear_spline_design)[1:].cumsum(),
+                follows=lambda spline_design: crash_weights(spline_design)[1:].cumsum(),
+                method="On each piece, ask which columns of the design are changing with time.",
+                mistakes=[
+                    Mistake(
+                        "changes for slopes",
+                        lambda: crash_weights(ref.linear_spline_design)[1:],
+                        "These are the weights. A knot's weight is the change in slope there, not"
+                        " the new slope.",
+                    )
+                ],
             ),
         ),
         Derivation(
@@ -341,6 +473,7 @@ ASSIGNMENT = Assignment(
                 cases={
                     "several columns": lambda rng: [rng.normal(size=3), *regression(rng, 9, 3)],
                     "one column": lambda rng: [rng.normal(size=1), *regression(rng, 5, 1)],
+                    "arrays of integers": lambda rng: [rng.integers(1, 4, 3), *whole(rng, 7, 3)],
                 },
                 mistakes=[
                     Mistake(
@@ -360,6 +493,8 @@ ASSIGNMENT = Assignment(
                         " cancels it.",
                     ),
                 ],
+                method="Expand the squared length, differentiate term by term, and compare with a"
+                " finite difference of the loss.",
             ),
             Function(
                 "minimise_loss",
@@ -373,6 +508,7 @@ ASSIGNMENT = Assignment(
                     "one column": lambda rng: regression(rng, 12, 1),
                     "correlated columns": lambda rng: regression(rng, 30, 3, shared=1),
                     "five columns": lambda rng: regression(rng, 40, 5),
+                    "arrays of integers": lambda rng: whole(rng, 30, 2),
                 },
                 mistakes=[
                     Mistake(
@@ -382,6 +518,10 @@ ASSIGNMENT = Assignment(
                         " SciPy a gradient, does it belong to your loss?",
                     )
                 ],
+                barred=["lstsq", "solve", "inv", "pinv", "qr", "LinearRegression", "OLS"],
+                method="Print the loss as you iterate. If it rises, shorten the step. If it is"
+                " still falling at the end, stop only when every entry of the gradient is small in"
+                " size.",
             ),
         ),
         Derivation(
@@ -395,6 +535,7 @@ ASSIGNMENT = Assignment(
                     Mistake("share unexplained", lambda: 1 - r_squared(X, Y), UNEXPLAINED),
                     Mistake("adjusted", lambda: adjusted(X, Y), ADJUSTED),
                 ],
+                method="Find two residual sums of squares: about the line, and about the mean.",
             ),
             Function(
                 "r_squared",
@@ -412,6 +553,7 @@ ASSIGNMENT = Assignment(
                     Mistake("share unexplained", lambda X, y: 1 - r_squared(X, y), UNEXPLAINED),
                     Mistake("adjusted", adjusted, ADJUSTED),
                 ],
+                method="Find two residual sums of squares: of the fit, and of the mean alone.",
             ),
         ),
         Derivation(
@@ -429,6 +571,8 @@ ASSIGNMENT = Assignment(
                         "Count the residual degrees of freedom again: the intercept uses one too.",
                     ),
                 ],
+                method="Split the sum of squares about the mean in two, and count the dimensions"
+                " that each part lives in.",
             ),
             Function(
                 "f_test",
@@ -474,7 +618,20 @@ ASSIGNMENT = Assignment(
                         "`stats.f` takes the numerator's degrees of freedom first.",
                     ),
                 ],
+                method="Fit both models. Count degrees of freedom from the shapes of the two"
+                " designs, and take the upper tail.",
             ),
+        ),
+        Proof(
+            "chi_square_split",
+            3,
+            steps={"c": "", "h": "c", "f": "c", "b": "c", "i": "b", "e": "fhi"},
+            false={
+                "a": "Perpendicular vectors can be dependent: scale both by one random factor."
+                " Independence here needs the normal distribution.",
+                "d": "The residuals satisfy d linear constraints, so they cannot be independent.",
+                "g": "One of these sums of squares is a part of the other.",
+            },
         ),
         Derivation(
             Number(
@@ -495,6 +652,8 @@ ASSIGNMENT = Assignment(
                         "The rival uses two observations, and both are noisy.",
                     ),
                 ],
+                method="Write each slope as a weighted sum of the four responses, which are"
+                " uncorrelated.",
             ),
             Formula(
                 "cov_ols",
@@ -509,6 +668,8 @@ ASSIGNMENT = Assignment(
                         "With this covariance, more data would make the estimate more variable.",
                     ),
                 ],
+                method="Write the estimate as a fixed matrix times y, and use the rule for the"
+                " covariance of a linear map.",
             ),
             Formula(
                 "excess",
@@ -534,20 +695,35 @@ ASSIGNMENT = Assignment(
                         "The noise level is missing. With no noise, neither estimator would vary.",
                     ),
                 ],
+                method="Take the rival's expectation to find the condition on D. Then expand its"
+                " covariance, and use that condition on the cross terms.",
             ),
+        ),
+        Proof(
+            "gauss_markov",
+            3,
+            steps={"b": "", "h": "b", "d": "", "i": "", "e": "dh", "g": "ei"},
+            false={
+                "a": "An orthogonal projection is not an orthogonal matrix: it shortens every"
+                " vector outside its range.",
+                "c": "Both estimators are made from the same responses. Take the rival to be least"
+                " squares itself.",
+                "f": "Adding to `a` any vector perpendicular to the columns leaves the estimator's"
+                " mean as it was.",
+            },
         ),
         Plot("three_estimators", 2),
         Choice(
             "what_is_best",
             1,
-            right="bd",
+            right="adf",
             wrong={
-                "a": "The theorem compares least squares only with linear unbiased estimators."
-                " The midrange is unbiased and not linear: where is its curve?",
+                "b": "The theorem compares least squares only with linear unbiased estimators."
+                " With uniform noise the midrange is unbiased, not linear, and far better.",
                 "c": "The proof needed the rival to be unbiased. Shrinking, as ridge does, can"
                 " save more in variance than it costs in bias.",
-                "e": "The difference of the first observations is linear and unbiased. Does more"
-                " data improve it?",
+                "e": "An estimator that uses only the first few observations can be linear and"
+                " unbiased. Does more data improve it?",
             },
         ),
         Function(
@@ -561,6 +737,7 @@ ASSIGNMENT = Assignment(
                 "strongly correlated predictors": lambda rng: [design(rng, 15, 4, shared=5)],
                 "unequal means and scales": lambda rng: [(design(rng, 12, 3, 1) + 4) * [1, 8, 0.3]],
                 "five predictors": lambda rng: [design(rng, 20, 5, shared=1)],
+                "an array of integers": lambda rng: whole(rng, 12, 3)[:1],
             },
             follows=lambda r_squared, P: inflation(P, r_squared),
             mistakes=[
@@ -569,11 +746,7 @@ ASSIGNMENT = Assignment(
                     lambda P: inflation(P, r_squared, np.asarray),
                     "The regression of one predictor on the others has no intercept.",
                 ),
-                Mistake(
-                    "nothing centred",
-                    lambda P: np.diag(inv(P.T @ P)) * np.diag(P.T @ P),
-                    "The predictors' means were never taken out, so they count as collinearity.",
-                ),
+                Mistake("nothing centred", uncentred_vif, MEANS_LEFT_IN),
                 Mistake(
                     "reciprocal",
                     lambda P: 1 / ref.vif(P),
@@ -585,6 +758,8 @@ ASSIGNMENT = Assignment(
                     "What `r_squared` returns is a square already, and was squared again.",
                 ),
             ],
+            method="Make each column in turn the response, with an intercept and the other columns"
+            " as the design.",
         ),
         Derivation(
             Number(
@@ -592,6 +767,10 @@ ASSIGNMENT = Assignment(
                 1,
                 lambda: ref.vif(predictors()),
                 follows=lambda vif: vif(predictors()),
+                mistakes=[
+                    Mistake("nothing centred", lambda: uncentred_vif(predictors()), MEANS_LEFT_IN)
+                ],
+                method="Pass the six predictors alone, with no column of ones and no response.",
             ),
             Number(
                 "gnp_slopes",
@@ -614,6 +793,8 @@ ASSIGNMENT = Assignment(
                         " along by one.",
                     ),
                 ],
+                method="Fit two regressions, each with a column of ones, and find where `gnp`"
+                " stands in each design.",
             ),
             Number(
                 "longley_test",
@@ -633,6 +814,8 @@ ASSIGNMENT = Assignment(
                         "Your smaller model has lost its intercept too.",
                     ),
                 ],
+                method="The smaller design keeps the ones and the three predictors that are not"
+                " named.",
             ),
         ),
         Function(
@@ -648,9 +831,11 @@ ASSIGNMENT = Assignment(
             ],
             cases={
                 "a well-conditioned design": lambda rng: regression(rng, 9, 3),
+                "three columns, condition number 1e7": lambda rng: conditioned(rng, 3, 7),
                 "two columns, condition number 1e7": lambda rng: conditioned(rng, 2, 7),
                 "four columns, condition number 3e6": lambda rng: conditioned(rng, 4, 6.5),
                 "six columns, condition number 1e7": lambda rng: conditioned(rng, 6, 7),
+                "arrays of integers": lambda rng: whole(rng, 9, 3),
             },
             mistakes=[
                 Mistake(
@@ -665,8 +850,12 @@ ASSIGNMENT = Assignment(
                     " cancels.",
                 ),
             ],
+            barred=["lstsq", "pinv", "LinearRegression", "OLS"],
+            method="After the substitution both sides begin with the same invertible factor."
+            " Cancel it on paper, and never form it in code.",
         ),
         Plot("digits_lost", 2),
         Written("two_troubles", 3),
-    ]
+    ],
+    personal=personal,
 )

@@ -1,11 +1,12 @@
 import numpy as np
+import pandas as pd
 import pytest
 import statsmodels.api as sm
+from scipy import optimize
 from statsmodels.stats.outliers_influence import variance_inflation_factor
 
-from autograder.questions.question import Sitting
 from autograder.selfcheck.namespace import Namespace
-from tests.shipped import shipped
+from tests.shipped import ROOT, shipped
 
 STEPS = shipped("least_squares").assignment.steps
 
@@ -15,7 +16,7 @@ def graded(name):
 
 
 def judge(name, answer):
-    return STEPS[name].judge(Sitting(Namespace({name: answer})))
+    return STEPS[name].judge(Namespace({name: answer}))
 
 
 @pytest.mark.parametrize(
@@ -49,7 +50,7 @@ def test_fitted_minus_observed_is_named():
 
 
 def test_best_among_all_unbiased_estimators_is_corrected():
-    verdict = judge("what_is_best", "abd")
+    verdict = judge("what_is_best", "abdf")
     assert verdict.score == 0
     assert "linear unbiased" in verdict.feedback
 
@@ -57,4 +58,33 @@ def test_best_among_all_unbiased_estimators_is_corrected():
 def test_the_normal_equations_pass_for_qr_only_when_well_conditioned():
     verdict = judge("fit_qr", lambda X, y: np.linalg.solve(X.T @ X, X.T @ y))
     assert verdict.score == 0.5
-    assert "Right on: a well-conditioned design." in verdict.feedback
+    assert "two columns, condition number 1e7" in verdict.feedback
+
+
+def test_the_designs_give_the_slopes_of_separate_fits_and_of_a_fit_by_corners():
+    data = ROOT / "assignments/least_squares/data"
+    groups = pd.read_csv(data / "puromycin.csv").groupby("treated")
+    slopes = [np.polyfit(np.log(rows.concentration), rows.rate, 1)[0] for _, rows in groups]
+    np.testing.assert_allclose(graded("enzyme_slopes"), slopes)
+    crash, corners = pd.read_csv(data / "mcycle.csv"), [0, 14, 21, 31, 40, 60]
+    tents = np.column_stack([np.interp(crash.time, corners, unit) for unit in np.eye(6)])
+    heights = sm.OLS(crash.acceleration, tents).fit().params
+    np.testing.assert_allclose(graded("crash_slopes"), np.diff(heights) / np.diff(corners))
+
+
+@pytest.mark.parametrize("method", ["BFGS", "Powell", "CG"])
+def test_an_optimiser_at_its_defaults_minimises_the_loss(method):
+    def answer(X, y):
+        start = np.zeros(X.shape[1])
+        return optimize.minimize(lambda w: np.mean((y - X @ w) ** 2), start, method=method).x
+
+    assert judge("minimise_loss", answer).status == "correct"
+
+
+def test_a_design_that_inherits_an_integer_type_loses_marks():
+    def answer(x, knots):
+        design = np.ones((len(x), 2 + len(knots)), dtype=x.dtype)
+        design[:, 1], design[:, 2:] = x, np.maximum(x[:, None] - knots, 0)
+        return design
+
+    assert judge("spline_design", answer).status == "partial"
