@@ -1,5 +1,6 @@
 """Checking a linear model: influence, omitted variables, sandwich errors and covariate shift."""
 
+import random
 from collections.abc import Callable
 from functools import cache
 
@@ -19,8 +20,10 @@ from autograder.questions import (
     Mistake,
     Number,
     Plot,
+    Proof,
     Written,
 )
+from autograder.selfcheck.personal import Numbers
 
 X = np.array([[1.0, 0], [1, 1], [1, 2], [1, 3], [1, 9]])
 Y = np.array([1.0, 3, 4, 7, 5])
@@ -30,6 +33,8 @@ DOSING, RESPONSE = 0.5, 2
 DIRECT, MARKER, ILLNESS, ROBUSTNESS = 1.5, 0.5, -9, 1.5
 VARIANCES = np.array([4.0, 3, 2, 1, 1])
 TOTAL = DIRECT + MARKER * RESPONSE
+
+GROUP_SHARES, GROUP_VARIANCES, GROUP_SLOPES = np.array([[0.9, 0.1], [4, 9], [3, 1]])
 
 
 def weight_of_dose(controls: str, variances: Array = VARIANCES) -> float:
@@ -42,19 +47,42 @@ def weight_of_dose(controls: str, variances: Array = VARIANCES) -> float:
     return float(ref.least_squares(design, health)[0])
 
 
-def salt() -> tuple[Array, Array]:
+def curved_weights(square_var: float) -> tuple[float, ...]:
+    """As loadings too: Z and its centred square are uncorrelated, so they act as two sources."""
+    Z, square, e_T = np.diag(np.sqrt([2, square_var, 3]))
+    T = Z + 0.5 * square + e_T
+    design, outcome = np.column_stack([T, Z, square]), 2 * T + Z - 3 * square
+    return tuple(ref.least_squares(design[:, :d], outcome)[0] for d in (1, 2, 3))
+
+
+def vaccine_weight(frailty: float, controls: int) -> float:
+    """The dose's weight for an outcome of `frailty` times U, without or with N as a control."""
+    U, e_T, e_N = np.diag(np.sqrt([4, 3, 36]))
+    design = np.column_stack([0.5 * U + e_T, 3 * U + e_N])
+    return float(ref.least_squares(design[:, : 1 + controls], frailty * U)[0])
+
+
+def group_errors(w: float, noise_var: float = 0.5) -> Array:
+    return noise_var + GROUP_VARIANCES * (GROUP_SLOPES - w) ** 2
+
+
+def pooled(weights: Array) -> float:
+    return float(np.average(GROUP_SLOPES, weights=weights))
+
+
+def salt(response: str = "pressure") -> tuple[Array, Array]:
     table = columns("model_checking", "intersalt.csv")
-    return ref.with_intercept(table["sodium"]), table["pressure"]
+    return ref.with_intercept(table["sodium"]), table[response]
 
 
-def slope_without(rows: Array | list[int]) -> float:
-    X, y = salt()
+def slope_without(rows: Array | list[int], response: str = "pressure") -> float:
+    X, y = salt(response)
     kept = ~np.isin(np.arange(len(y)), rows)
     return float(ref.least_squares(X[kept], y[kept])[1])
 
 
-def salt_slopes(ranking: Array) -> tuple[float, float]:
-    return slope_without([]), slope_without(np.argsort(ranking)[:4].tolist())
+def salt_slopes(ranking: Array, response: str = "pressure") -> tuple[float, float]:
+    return slope_without([], response), slope_without(np.argsort(ranking)[:4].tolist(), response)
 
 
 def slope_range() -> tuple[float, float]:
@@ -128,6 +156,11 @@ def regression(
     return X, X @ rng.normal(size=d) + rng.normal(size=n) * (1 + abs(X[:, -1]))
 
 
+def whole(*arrays: Array) -> tuple[Array, ...]:
+    """As integers, a type that the result must not inherit."""
+    return tuple(np.rint(each).astype(int) for each in arrays)
+
+
 def observational(rng: Generator, n: int, k: int) -> tuple[Array, Array, Array]:
     controls = rng.normal(2, 1.5, size=(n, k))
     t = 3 + controls @ rng.uniform(0.4, 1, size=k) + rng.normal(size=n)
@@ -147,19 +180,50 @@ def symbols(rng: Generator) -> dict[str, object]:
     return {**drawn, "Omega": drawn["Omega"] @ drawn["Omega"].T, "n": n, "d": d, "k": k}
 
 
-REGRESSIONS: dict[str, Callable[[Generator], tuple[Array, Array]]] = {
+REGRESSIONS: dict[str, Callable[[Generator], tuple[Array, ...]]] = {
     "a straight line": lambda rng: regression(rng, 8, 2),
     "several predictors": lambda rng: regression(rng, 12, 4),
     "one column and no intercept": lambda rng: regression(rng, 6, 1, ones=False),
     "correlated predictors": lambda rng: regression(rng, 14, 5, shared=4),
+    "arrays of integers": lambda rng: whole(*regression(rng, 13, 3)),
 }
 SMALL = np.array([[1.0, -1, 2], [1, 0, 0], [1, 2, 1], [1, 3, 5], [1, 5, 2], [1, 8, 4]])
 SMALL_Y = np.array([2.0, 1, 5, 4, 9, 6])
 
+ALL_FIVE = "This is the residual from the line through all five points."
+OWN_WEIGHT = (
+    "Write the fitted value as the mean response plus the slope times the distance from the mean"
+    " of x, and collect the terms in the point's own response."
+)
+REFIT = (
+    "Fit a line to the first four points alone, and compare the last response with its prediction"
+    " there."
+)
+COVARIANCES = (
+    "Write the dose and the outcome in terms of the independent sources. Take the controls out of"
+    " both: the weight is then a covariance over a variance."
+)
+FIRST_FOUR = "The file's first four rows were dropped. It is not sorted by sodium."
+TWO_FITS = (
+    "Find the rows to drop by sorting on sodium, drop them from the design and the response alike,"
+    " and keep the intercept in both fits."
+)
 BY_N = "The noise variance was estimated with the divisor n. The fit uses up degrees of freedom."
 NO_D = "Cook's distance is scaled by the number of weights as well as by the noise variance."
 VARIANCES_GIVEN = "These are variances. A standard error is on the scale of the weight itself."
 SPREADS = "The numbers given for the sources are variances already, and were squared again."
+
+
+def my_points(my: Numbers) -> tuple[Array, Array]:
+    return ref.with_intercept(my.x), my.y
+
+
+def personal(rng: random.Random) -> dict[str, object]:
+    x = sorted(rng.sample(range(7), 4))
+    # The far point makes the mean a whole number, which keeps the arithmetic short.
+    x.append(next(far for far in range(8, 13) if (sum(x) + far) % 5 == 0))
+    return {"x": x, "y": [rng.randint(1, 9) for _ in x]}
+
 
 ASSIGNMENT = Assignment(
     [
@@ -181,6 +245,7 @@ ASSIGNMENT = Assignment(
                         "Distances were measured from zero. The line pivots about the mean of `x`.",
                     ),
                 ],
+                method=OWN_WEIGHT,
             ),
             Number(
                 "deleted_residual",
@@ -191,9 +256,10 @@ ASSIGNMENT = Assignment(
                     Mistake(
                         "ordinary residual",
                         lambda: residuals(X, Y)[-1],
-                        "This is the residual from the line through all five points.",
+                        ALL_FIVE,
                     )
                 ],
+                method=REFIT,
             ),
             Number(
                 "cook_hand",
@@ -210,6 +276,54 @@ ASSIGNMENT = Assignment(
                         "one point's change",
                         lambda: (ref.cooks_distance(X, Y) * ref.leverage(X))[-1],
                         "Only the last point's own prediction was compared. All five move.",
+                    ),
+                ],
+                method="Evaluate both lines, with and without the last point, at all five values"
+                " of x. Estimate the noise from the fit to all five.",
+            ),
+        ),
+        Proof(
+            "deletion_identity",
+            3,
+            steps={"g": "", "f": "g", "h": "f", "d": "g", "c": "dh"},
+            false={
+                "a": "A response of zero is still an observation, and pulls the fit towards zero.",
+                "b": "Try it with an intercept alone: the mean of the others divides by n - 1, not"
+                " n.",
+                "e": "Removing a row changes the cross-products of the columns, and with them"
+                " every entry of the hat matrix.",
+            },
+        ),
+        Derivation(
+            Number(
+                "my_leverage",
+                1,
+                lambda my: ref.leverage(ref.with_intercept(my.x))[-1],
+                form="probability",
+                method=OWN_WEIGHT,
+                mistakes=[
+                    Mistake(
+                        "mean forgotten",
+                        lambda my: ref.leverage(ref.with_intercept(my.x))[-1] - 1 / 5,
+                        "The response also reaches its fitted value through the mean of `my.y`.",
+                    )
+                ],
+            ),
+            Number(
+                "my_deleted",
+                1,
+                lambda my: ref.leave_one_out_residuals(*my_points(my))[-1],
+                follows=lambda my_leverage, my: residuals(*my_points(my))[-1] / (1 - my_leverage),
+                method=REFIT,
+                mistakes=[
+                    Mistake(
+                        "ordinary residual", lambda my: residuals(*my_points(my))[-1], ALL_FIVE
+                    ),
+                    Mistake(
+                        "prediction minus observed",
+                        lambda my: -ref.leave_one_out_residuals(*my_points(my))[-1],
+                        "This is the prediction less the response. A residual is the other way"
+                        " round.",
                     ),
                 ],
             ),
@@ -241,6 +355,9 @@ ASSIGNMENT = Assignment(
                     "These are the square roots of the leverages: they do not sum to d.",
                 ),
             ],
+            barred=["get_influence", "OLSInfluence"],
+            method="Form the matrix that takes y to its fitted values, and check that the entries"
+            " you return sum to d.",
         ),
         Derivation(
             Function(
@@ -277,6 +394,9 @@ ASSIGNMENT = Assignment(
                         " all the points.",
                     ),
                 ],
+                barred=["get_influence", "OLSInfluence"],
+                method="Read each residual's variance off the diagonal of the residuals'"
+                " covariance matrix, with the noise variance estimated.",
             ),
             Function(
                 "cooks_distance",
@@ -300,8 +420,13 @@ ASSIGNMENT = Assignment(
                         " holds part of the correction.",
                     ),
                 ],
+                barred=["get_influence", "OLSInfluence"],
+                method="Test your function on one point: refit without it, predict at all n rows,"
+                " and apply the definition.",
             ),
         ),
+        Plot("residual_plots", 3),
+        Written("reading_the_residuals", 3),
         Derivation(
             Number(
                 "salt_slopes",
@@ -312,7 +437,7 @@ ASSIGNMENT = Assignment(
                     Mistake(
                         "first four rows",
                         lambda: salt_slopes(np.arange(52.0)),
-                        "The file's first four rows were dropped. It is not sorted by sodium.",
+                        FIRST_FOUR,
                     ),
                     Mistake(
                         "lowest pressures",
@@ -327,14 +452,52 @@ ASSIGNMENT = Assignment(
                         " four lowest in sodium.",
                     ),
                 ],
+                method=TWO_FITS,
             ),
             Number(
                 "largest_cook",
                 0.5,
                 lambda: ref.cooks_distance(*salt()).max(),
                 follows=lambda cooks_distance: cooks_distance(*salt()).max(),
+                mistakes=[
+                    Mistake("not divided by d", lambda: 2 * ref.cooks_distance(*salt()).max(), NO_D)
+                ],
+                method="Use the design with its column of ones and all 52 rows, with pressure as"
+                " the response.",
             ),
-            Number("slope_range", 1, slope_range, form={"least": "any", "greatest": "any"}),
+            Number(
+                "slope_range",
+                1,
+                slope_range,
+                form={"least": "any", "greatest": "any"},
+                mistakes=[
+                    Mistake(
+                        "changes for slopes",
+                        lambda: np.subtract(slope_range(), slope_without([])),
+                        "These are the changes in the slope. Give the slopes themselves.",
+                    )
+                ],
+                method="Fit 52 regressions of 51 rows each, and keep the slope of each, not the"
+                " intercept.",
+            ),
+        ),
+        Number(
+            "rise_slopes",
+            1,
+            lambda: salt_slopes(salt()[0][:, 1], "rise"),
+            form={"all_centres": "any", "without_four": "any"},
+            method=TWO_FITS,
+            mistakes=[
+                Mistake(
+                    "first four rows", lambda: salt_slopes(np.arange(52.0), "rise"), FIRST_FOUR
+                ),
+                Mistake(
+                    "pressure for rise",
+                    lambda: salt_slopes(salt()[0][:, 1]),
+                    "These are the slopes of the pressure itself. The response here is the column"
+                    " `rise`.",
+                ),
+            ],
         ),
         Plot("salt_plot", 2),
         Written("reading_the_salt", 3),
@@ -361,6 +524,8 @@ ASSIGNMENT = Assignment(
                     " of it?",
                 ),
             ],
+            method="Write the estimator as a matrix times y, put in the true model for y, and take"
+            " expectations.",
         ),
         Derivation(
             Number(
@@ -374,6 +539,8 @@ ASSIGNMENT = Assignment(
                         "This is the direct path alone. The dose also acts through the marker.",
                     )
                 ],
+                method="Follow every path of arrows from the dose to the outcome. Multiply along a"
+                " path, and add the paths.",
             ),
             Number(
                 "unadjusted",
@@ -394,12 +561,23 @@ ASSIGNMENT = Assignment(
                         "This is the bias. The weight holds the drug's effect as well.",
                     ),
                 ],
+                method=COVARIANCES,
             ),
             Number(
                 "with_confounder",
                 0.5,
                 lambda: weight_of_dose("Z"),
                 follows=lambda total_effect: total_effect,
+                mistakes=[
+                    Mistake(
+                        "direct effect",
+                        lambda: DIRECT,
+                        "The marker is not in this regression, so the dose still gets the credit"
+                        " for what it does through the marker.",
+                    )
+                ],
+                method="Substitute for the marker in the outcome's equation. Is anything that the"
+                " regression leaves out still correlated with the dose?",
             ),
             Number(
                 "with_mediator",
@@ -416,7 +594,24 @@ ASSIGNMENT = Assignment(
                         "variances squared", lambda: weight_of_dose("ZM", VARIANCES**2), SPREADS
                     ),
                 ],
+                method="The dose and the marker together reveal U plus noise. Find the best guess"
+                " of U from that, and put it into the outcome's equation.",
             ),
+        ),
+        Choice(
+            "trial_controls",
+            1,
+            right="c",
+            wrong={
+                "a": "An omitted variable biases the dose's weight only if it is also correlated"
+                " with the dose.",
+                "b": "The lottery makes the dose independent of what came before it. Is that still"
+                " so among patients with one value of the marker?",
+                "d": "Among patients with the same marker, the dose says something about"
+                " robustness, however it was chosen.",
+                "e": "An extra column cannot lower R squared. No measure of fit says which"
+                " controls belong.",
+            },
         ),
         Function(
             "adjusted_slope",
@@ -427,6 +622,7 @@ ASSIGNMENT = Assignment(
                 "one control": lambda rng: observational(rng, 10, 1),
                 "two controls": lambda rng: observational(rng, 14, 2),
                 "five controls": lambda rng: observational(rng, 25, 5),
+                "arrays of integers": lambda rng: whole(*observational(rng, 15, 2)),
             },
             mistakes=[
                 Mistake(
@@ -447,18 +643,89 @@ ASSIGNMENT = Assignment(
                     "This is the slope with no controls at all.",
                 ),
             ],
+            method="Build one design from ones, t and the controls, and keep track of which column"
+            " is t.",
         ),
-        Choice(
-            "trial_controls",
-            1,
-            right="be",
-            wrong={
-                "a": "An omitted variable biases the dose's weight only if it is also correlated"
-                " with the dose.",
-                "c": "The lottery makes the dose independent of what came before it. Is that still"
-                " so among patients with one value of the marker?",
-                "d": "Did your calculation with the marker depend on how the dose was chosen?",
+        Proof(
+            "frisch_waugh",
+            3,
+            steps={"b": "", "h": "b", "a": "h", "f": "h", "c": "af"},
+            false={
+                "d": "That holds only if t is perpendicular to the controls. Independent columns"
+                " need not be perpendicular.",
+                "e": "M sends every control to zero, so it has no inverse.",
+                "g": "Without t in the model, the controls take the credit for whatever part of it"
+                " they can imitate.",
             },
+        ),
+        Number(
+            "curved_weights",
+            3,
+            lambda: curved_weights(2 * 2**2),
+            form={"alone": "any", "with_z": "any", "with_both": "any"},
+            method="Z and its centred square are uncorrelated, so treat them as two sources. Take"
+            " the controls out of the dose and the outcome, and divide a covariance by a variance.",
+            mistakes=[
+                Mistake(
+                    "fourth moment for variance",
+                    lambda: curved_weights(3 * 2**2),
+                    "The square of Z does not have mean zero, so its variance is less than the"
+                    " fourth moment.",
+                ),
+                Mistake(
+                    "a linear control suffices",
+                    lambda: (curved_weights(2 * 2**2)[0], 2, 2),
+                    "A column for Z removes only what is linear in Z. Its square still drives both"
+                    " the dose and the outcome.",
+                ),
+            ],
+        ),
+        Derivation(
+            Number(
+                "summer_slope",
+                1,
+                lambda: vaccine_weight(3, 0),
+                method=COVARIANCES,
+                mistakes=[
+                    Mistake(
+                        "covariance for slope",
+                        lambda: 3 * 0.5 * 4,
+                        "This is the covariance. A slope also allows for the spread of the dose.",
+                    )
+                ],
+            ),
+            Number(
+                "vaccine_effect",
+                1,
+                lambda: 1.9 - vaccine_weight(5, 0),
+                follows=lambda summer_slope: 1.9 - 5 / 3 * summer_slope,
+                method="Both slopes hold the slope of frailty on the dose, each times its own"
+                " factor. Eliminate it.",
+                mistakes=[
+                    Mistake(
+                        "equal confounding",
+                        lambda: 1.9 - vaccine_weight(3, 0),
+                        "This takes frailty to act equally on both outcomes. It acts more strongly"
+                        " in winter.",
+                    )
+                ],
+            ),
+            Number(
+                "negative_control",
+                1,
+                lambda: 1.9 - vaccine_weight(5, 0) + vaccine_weight(5, 1),
+                follows=lambda vaccine_effect: vaccine_effect + vaccine_weight(5, 1),
+                method="Find how much of the variance of U is left once N is known, and work out"
+                " the omitted-variable bias again with that.",
+                mistakes=[
+                    Mistake(
+                        "a proxy removes all bias",
+                        lambda: 1.9 - vaccine_weight(5, 0),
+                        "This is the true effect. N measures frailty with noise, so controlling"
+                        " for it leaves some confounding.",
+                    )
+                ],
+            ),
         ),
         Derivation(
             Formula(
@@ -479,6 +746,8 @@ ASSIGNMENT = Assignment(
                         "This is not symmetric. A linear map acts on both sides of a covariance.",
                     ),
                 ],
+                method="Write the estimator as a fixed matrix times y, and use the rule for the"
+                " covariance of a linear map.",
             ),
             Function(
                 "sandwich_se",
@@ -512,6 +781,9 @@ ASSIGNMENT = Assignment(
                         "The responses were squared, in place of the residuals.",
                     ),
                 ],
+                barred=["OLS"],
+                method="Put the squared residuals on a diagonal in place of Omega, and take the"
+                " standard errors from the diagonal of the result.",
             ),
             Number(
                 "salt_errors",
@@ -528,6 +800,7 @@ ASSIGNMENT = Assignment(
                         BY_N,
                     )
                 ],
+                method="Both are for the slope, the second weight, in the fit to all 52 centres.",
             ),
         ),
         Derivation(
@@ -574,6 +847,8 @@ ASSIGNMENT = Assignment(
                         "The squared errors were summed. The question asks for their mean.",
                     ),
                 ],
+                method="Build the same columns of powers for the old and the new inputs. Fit on"
+                " the old, and predict on the new.",
             ),
             Number(
                 "shift_errors",
@@ -581,9 +856,69 @@ ASSIGNMENT = Assignment(
                 lambda: shift_errors(polynomial_error),
                 form="positive",
                 follows=lambda polynomial_error: shift_errors(polynomial_error),
+                mistakes=[
+                    Mistake(
+                        "transposed",
+                        lambda: shift_errors(polynomial_error).T,
+                        "The rows and columns are swapped. Each row is one degree.",
+                    )
+                ],
+                method="Every entry is trained on the 60 training points. Only the degree and the"
+                " test set change.",
             ),
         ),
         Plot("shift_plot", 1.5),
         Written("reading_the_shift", 2),
-    ]
+        Derivation(
+            Number(
+                "pooled_slope",
+                1,
+                lambda: pooled(GROUP_SHARES * GROUP_VARIANCES),
+                method="Write the mean squared error of the mixture as a function of w, and set"
+                " its derivative to zero.",
+                mistakes=[
+                    Mistake(
+                        "shares alone",
+                        lambda: pooled(GROUP_SHARES),
+                        "The slopes were weighted by the groups' shares alone. A group whose x"
+                        " varies more has more say.",
+                    )
+                ],
+            ),
+            Number(
+                "group_errors",
+                1,
+                lambda: group_errors(pooled(GROUP_SHARES * GROUP_VARIANCES)),
+                form="positive",
+                follows=lambda pooled_slope: group_errors(pooled_slope),
+                method="Within a group, the error is the noise plus x times the gap between the"
+                " slopes. The two are independent.",
+                mistakes=[
+                    Mistake(
+                        "noise forgotten",
+                        lambda: group_errors(pooled(GROUP_SHARES * GROUP_VARIANCES), 0),
+                        "Even the right slope makes errors: the noise is missing.",
+                    )
+                ],
+            ),
+            Number(
+                "minimax_slope",
+                1,
+                lambda: pooled(np.sqrt(GROUP_VARIANCES)),
+                method="Sketch each group's error against w. The worst mix is all of one group, so"
+                " look at the higher of the two curves.",
+                mistakes=[
+                    Mistake(
+                        "an even mix",
+                        lambda: pooled(GROUP_VARIANCES),
+                        "This is best for an even mix, and still leaves one group worse off than"
+                        " the other.",
+                    )
+                ],
+            ),
+        ),
+        Plot("ozone_analysis", 5),
+        Written("ozone_report", 5),
+    ],
+    personal=personal,
 )

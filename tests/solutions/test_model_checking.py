@@ -1,9 +1,10 @@
 import numpy as np
+import pandas as pd
 import pytest
+import statsmodels.formula.api as smf
 
-from autograder.questions.question import Sitting
 from autograder.selfcheck.namespace import Namespace
-from tests.shipped import shipped
+from tests.shipped import ROOT, shipped
 
 STEPS = shipped("model_checking").assignment.steps
 
@@ -22,6 +23,13 @@ def graded(name):
         ("unadjusted", -3.5),
         ("with_confounder", 2.5),
         ("with_mediator", -0.75),
+        ("curved_weights", [4 / 7, -0.4, 2]),
+        ("summer_slope", 1.5),
+        ("vaccine_effect", -0.6),
+        ("negative_control", 29 / 35),
+        ("pooled_slope", 2.6),
+        ("group_errors", [1.14, 23.54]),
+        ("minimax_slope", 1.8),
     ],
 )
 def test_the_hand_calculations_have_their_exact_values(name, value):
@@ -41,5 +49,25 @@ def test_the_shift_reverses_the_ranking_of_the_two_fits():
 
 @pytest.mark.parametrize("name", ["total_effect", "with_mediator"])
 def test_giving_the_direct_effect_is_named(name):
-    verdict = STEPS[name].judge(Sitting(Namespace({name: 1.5})))
+    verdict = STEPS[name].judge(Namespace({name: 1.5}))
     assert (verdict.score, verdict.mistakes) == (0, (f"{name}: direct effect",))
+
+
+def test_the_rise_with_age_keeps_its_sign_without_the_four():
+    np.testing.assert_allclose(graded("rise_slopes"), [0.00191, 0.00146], atol=5e-6)
+
+
+def test_simulation_agrees_on_the_curved_confounder():
+    Z, e_T = np.sqrt([[2], [3]]) * np.random.default_rng(0).normal(size=(2, 200_000))
+    T = Z + 0.5 * Z**2 + e_T
+    design, Y = np.column_stack([np.ones(len(T)), T, Z, Z**2]), 2 * T + Z - 3 * Z**2
+    weights = [np.linalg.lstsq(design[:, :d], Y)[0][1] for d in (2, 3, 4)]
+    np.testing.assert_allclose(graded("curved_weights"), weights, atol=0.05)
+
+
+def test_the_model_report_on_ozone_quotes_the_interval_of_statsmodels():
+    air = pd.read_csv(ROOT / "assignments/model_checking/data/ozone.csv")
+    fit = smf.ols("np.log(ozone) ~ temperature + wind + sun", air).fit(cov_type="HC0")
+    low, high = 100 * np.expm1(10 * fit.conf_int().loc["temperature"])
+    report = shipped("model_checking").solution["ozone_report"].answer
+    assert f"{low:.0f}% to {high:.0f}%" in " ".join(report.split())
