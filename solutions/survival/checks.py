@@ -1,5 +1,6 @@
 """Censoring, the Kaplan-Meier curve, and Cox's partial likelihood with ties."""
 
+import random
 from collections.abc import Callable
 from functools import cache
 
@@ -20,9 +21,11 @@ from autograder.questions import (
     Mistake,
     Number,
     Plot,
+    Proof,
     Tolerance,
     Written,
 )
+from autograder.selfcheck.personal import Numbers
 
 TIME = np.array([2.0, 3, 5, 5, 5, 8, 9, 11, 12])
 EVENT = np.array([1, 0, 1, 1, 0, 1, 0, 1, 0])
@@ -31,6 +34,9 @@ FIVE_X, FIVE_TIME = np.array([[1.0], [0], [0], [1], [0]]), np.array([1.0, 2, 4, 
 FIVE_EVENT = np.array([1, 0, 1, 0, 1])
 SMALL = {"time": np.array([4.0, 1, 4, 7, 2, 4, 6, 9]), "event": np.array([1, 1, 0, 1, 0, 1, 1, 0])}
 SMALL_COX = {"X": np.array([[1.0], [2], [0], [1.5], [0.5], [3], [-1], [0]]), **SMALL}
+
+ANY_OPTIMISER = Tolerance(relative=2e-3, absolute=0.012)
+"""Powell's method, at its defaults, stops up to 0.005 from the peak on the hidden cases."""
 
 Sample = tuple[Array, Array, Array]
 Curve = Callable[[Array, Array, Array], Array]
@@ -116,6 +122,22 @@ def own_se(cox_log_likelihood: Callable[..., float], w_efron: float) -> float:
     return float(1e-3 / np.sqrt(-np.diff(values, 2)[0]))
 
 
+def cox_tests(likelihood: Callable[..., float], w: float, se: float) -> tuple[float, float]:
+    null, peak = (likelihood(*gehan(), np.array([each]), "efron") for each in (0.0, w))
+    return (w / se) ** 2, 2 * (peak - null)
+
+
+def binomial_log_rank(time: Array, event: Array, group: Array) -> tuple[float, float]:
+    shares = np.array([group[time >= moment].mean() for moment in time[event == 1]])
+    statistic = (event @ group - shares.sum()) ** 2 / (shares @ (1 - shares))
+    return statistic, float(scipy.special.chdtrc(1, statistic))
+
+
+def gehan_log_rank(test: Callable[..., tuple[float, float]]) -> float:
+    X, time, event = gehan()
+    return test(time, event, X[:, 0].astype(int))[0]
+
+
 def limits(w: float, se: float) -> Array:
     return np.array([w - Z_95 * se, w + Z_95 * se])
 
@@ -127,6 +149,11 @@ def sample(rng: Generator, n: int, d: int, tied: bool = True, censored: float = 
     return X, np.ceil(time / 2) if tied else time, event
 
 
+def two_groups(rng: Generator, tied: bool, censored: float) -> Sample:
+    X, time, event = sample(rng, 25, 1, tied, censored)
+    return time, event, (X[:, 0] > np.median(X)).astype(int)
+
+
 def queried(rng: Generator, tied: bool, censored: float, exactly: bool) -> Sample:
     _, time, event = sample(rng, 20, 1, tied, censored)
     between = np.r_[0.05, rng.uniform(0, time.max(), 5), time.max() + 1]
@@ -135,7 +162,7 @@ def queried(rng: Generator, tied: bool, censored: float, exactly: bool) -> Sampl
 
 # Both rules agree without ties, so only one kind of input has none.
 SAMPLES: dict[str, Callable[[Generator], tuple[Array, Array, Array, str]]] = {
-    "no ties": lambda rng: (*sample(rng, 25, 2, tied=False), "efron"),
+    "distinct times, under Efron's rule": lambda rng: (*sample(rng, 25, 2, tied=False), "efron"),
     "Breslow's rule and one column": lambda rng: (*sample(rng, 25, 1), "breslow"),
     "Breslow's rule and three columns": lambda rng: (*sample(rng, 35, 3), "breslow"),
     "Efron's rule with no censoring": lambda rng: (*sample(rng, 25, 1, censored=0), "efron"),
@@ -156,21 +183,43 @@ def symbols(rng: Generator) -> dict[str, object]:
     return sizes | {"rate": rng.uniform(0.1, 0.6), "r": rng.uniform(1.5, 4)}
 
 
+TABLE = (
+    "Make a table with a row for each failure time: the number at risk, the number who fail, and"
+    " the running product of the shares who pass."
+)
+MAXIMISE = (
+    "Minimise minus the log partial likelihood, under the rule for ties that was asked for, with"
+    " no column of ones."
+)
 AS_FAILURES = "The censored times were counted as failures."
 DROPPED = "The censored subjects were left out. They are at risk for as long as they are observed."
 SOONER = "A subject censored at a failure time was taken out too soon. It is still at risk then."
 BRESLOW = "This is Breslow's rule, where Efron's was asked for."
+
+
+def area(estimate: Curve, my: Numbers) -> float:
+    """The times are whole weeks, so the curve is flat within each."""
+    return float(estimate(my.time, my.event, np.arange(my.horizon)).sum())
+
+
+def personal(rng: random.Random) -> dict[str, object]:
+    time = sorted(rng.sample(range(1, 21), 8))
+    censored = [*rng.sample(range(5), 2), rng.choice([6, 7])]
+    # The horizon is a failure time, at which the curve has already dropped.
+    return {"time": time, "event": [int(i not in censored) for i in range(8)], "horizon": time[5]}
+
 
 ASSIGNMENT = Assignment(
     [
         Choice(
             "informative",
             1,
-            right="b",
+            right="ae",
             wrong={
-                "a": "Does the closing date say anything about who is about to relapse?",
+                "b": "Does the closing date say anything about who is about to relapse?",
                 "c": "Those dropped at random are just like those kept. This costs only precision.",
-                "d": "Heavy censoring hides the tail, but does it single out those at high risk?",
+                "d": "Heavy censoring hides the tail, but does it single out those at high or low"
+                " risk?",
             },
         ),
         Derivation(
@@ -192,6 +241,8 @@ ASSIGNMENT = Assignment(
                         " shorter times.",
                     ),
                 ],
+                method="Write one failure's contribution and one censored subject's, take"
+                " logarithms, and see which terms everyone shares.",
             ),
             Formula(
                 "rate_mle",
@@ -208,10 +259,50 @@ ASSIGNMENT = Assignment(
                     Mistake(
                         "mean for rate",
                         lambda D, total: total / D,
-                        "This is a time. A rate is measured in failures per unit of time.",
+                        "This has the units of a time, and the parameter is a rate. Check your"
+                        " solution of the likelihood equation.",
                     ),
                 ],
+                method="Differentiate your log-likelihood with respect to the rate, and solve for"
+                " the point where the derivative is zero.",
             ),
+        ),
+        Proof(
+            "product_limit",
+            3,
+            steps={"c": "", "a": "c", "f": "", "e": "af", "h": "e", "d": "h"},
+            false={
+                "b": "Lasting until t is an observation too, and some hazards make it likelier"
+                " than others.",
+                "g": "Each hazard is conditional on a different event. Every one of them could be"
+                " 0.9.",
+                "i": "A hazard applies only to those who have lasted until that time.",
+            },
+        ),
+        Formula(
+            "greenwood_term",
+            1,
+            lambda n_j, d_j: d_j / (n_j * (n_j - d_j)),
+            symbols=lambda rng: {"n_j": rng.integers(12, 20), "d_j": rng.integers(2, 6)},
+            method="Start from the variance of a binomial proportion, and multiply by the squared"
+            " derivative of the logarithm at the share who pass.",
+            mistakes=[
+                Mistake(
+                    "variance of the share",
+                    lambda n_j, d_j: d_j * (n_j - d_j) / n_j**3,
+                    "This is the variance of the share itself, not of its logarithm.",
+                ),
+                Mistake(
+                    "share who fail",
+                    lambda n_j, d_j: (n_j - d_j) / (n_j * d_j),
+                    "This is for the share who fail. The curve multiplies the shares who get past.",
+                ),
+                Mistake(
+                    "derivative not squared",
+                    lambda n_j, d_j: d_j / n_j**2,
+                    "Check the delta method: what does a constant factor do to a variance?",
+                ),
+            ],
         ),
         Derivation(
             Number(
@@ -231,6 +322,8 @@ ASSIGNMENT = Assignment(
                         "Only failures leave your risk set. The censored leave it too.",
                     ),
                 ],
+                method="For each failure time, count the recorded times, censored or not, that are"
+                " at least as long.",
             ),
             Number(
                 "hand_survival",
@@ -245,6 +338,7 @@ ASSIGNMENT = Assignment(
                         "Each of these is conditional on reaching that time. Combine them.",
                     )
                 ],
+                method=TABLE,
             ),
             Number(
                 "hand_se",
@@ -265,6 +359,51 @@ ASSIGNMENT = Assignment(
                         lambda: nine().stderr[3],
                         "This includes the failure in week 11, which comes after week 10.",
                     ),
+                    Mistake(
+                        "left on the log scale",
+                        lambda: np.sqrt(greenwood(nine().at_risk)),
+                        "This is the standard error of the curve's logarithm. Use the delta method"
+                        " once more.",
+                    ),
+                ],
+                method="Add the variances of the logarithms of the shares, over the failure times"
+                " up to week 10. Then return from the logarithm to the curve.",
+            ),
+        ),
+        Derivation(
+            Number(
+                "my_survival",
+                1,
+                lambda my: curve(my.time, my.event, my.horizon),
+                form="probability",
+                method=TABLE,
+                mistakes=[
+                    Mistake(
+                        "censored as failures",
+                        lambda my: censored_as_failures(my.time, my.event, my.horizon),
+                        AS_FAILURES,
+                    ),
+                    Mistake(
+                        "censored dropped",
+                        lambda my: censored_dropped(my.time, my.event, my.horizon),
+                        DROPPED,
+                    ),
+                ],
+            ),
+            Number(
+                "my_mean",
+                1,
+                lambda my: area(curve, my),
+                form="positive",
+                method="Sketch the steps, and add up rectangles. The first has height 1, and the"
+                " last ends at the horizon.",
+                mistakes=[
+                    Mistake(
+                        "censored as failures",
+                        lambda my: area(censored_as_failures, my),
+                        AS_FAILURES,
+                    ),
+                    Mistake("censored dropped", lambda my: area(censored_dropped, my), DROPPED),
                 ],
             ),
         ),
@@ -279,6 +418,9 @@ ASSIGNMENT = Assignment(
                 "ties, and t between the times": lambda rng: queried(rng, True, 0.4, False),
                 "ties, and t at the times": lambda rng: queried(rng, True, 0.4, True),
                 "no censoring, and t at the times": lambda rng: queried(rng, True, 0, True),
+                "times and t as integers": lambda rng: [
+                    each.astype(int) for each in queried(rng, True, 0.4, True)
+                ],
             },
             mistakes=[
                 Mistake("censored as failures", censored_as_failures, AS_FAILURES),
@@ -299,6 +441,9 @@ ASSIGNMENT = Assignment(
                     "At a failure time itself, your curve has not dropped yet. It should have.",
                 ),
             ],
+            barred=["ecdf", "SurvfuncRight"],
+            method="Find the share who pass each distinct failure time. For each t, multiply the"
+            " shares of the failure times up to and including it.",
         ),
         Derivation(
             Number(
@@ -313,6 +458,8 @@ ASSIGNMENT = Assignment(
                     ),
                     Mistake("censored dropped", lambda: medians(censored_dropped), DROPPED),
                 ],
+                method="Make a separate curve for each arm, and read off the first recorded time"
+                " at which it is at or below one half.",
             ),
             Number(
                 "rate_ratio",
@@ -332,6 +479,8 @@ ASSIGNMENT = Assignment(
                         "This is the rate on 6-MP over that on placebo. Turn it over.",
                     ),
                 ],
+                method="Maximise the exponential likelihood in each arm by itself. The censored"
+                " patients' weeks count as time at risk.",
             ),
         ),
         Derivation(
@@ -355,6 +504,8 @@ ASSIGNMENT = Assignment(
                         " risk each time?",
                     ),
                 ],
+                method="Write one factor for each failure. List who is at risk then, and add up"
+                " their relative risks.",
             ),
             Number(
                 "hand_ratio",
@@ -369,6 +520,8 @@ ASSIGNMENT = Assignment(
                         "This is the weight w. The question asks for the hazard ratio.",
                     )
                 ],
+                method="Differentiate the logarithm of your partial likelihood with respect to r,"
+                " and take the positive root.",
             ),
         ),
         Derivation(
@@ -384,8 +537,29 @@ ASSIGNMENT = Assignment(
                         "This is the sum over the two orders. The question asks for their average.",
                     )
                 ],
+                method="For each order write two factors, with the first to fail gone from the"
+                " second risk set.",
             ),
-            Number("tie_breslow", 0.5, lambda: 3 / 9**2, form="probability"),
+            Number(
+                "tie_breslow",
+                0.5,
+                lambda: 3 / 9**2,
+                form="probability",
+                mistakes=[
+                    Mistake(
+                        "numerators forgotten",
+                        lambda: 1 / 9**2,
+                        "Each failure keeps its own relative risk as a numerator.",
+                    ),
+                    Mistake(
+                        "one denominator",
+                        lambda: 3 / 9,
+                        "The total was used once. Each of the tied failures has a denominator.",
+                    ),
+                ],
+                method="Write two factors, one for each failure, and take nobody out of the risk"
+                " set between them.",
+            ),
             Number(
                 "tie_efron",
                 0.5,
@@ -398,6 +572,8 @@ ASSIGNMENT = Assignment(
                         "Nobody has left at the first of the tied failures: l starts at 0.",
                     )
                 ],
+                method="Write two factors. Only the second denominator is reduced, and by a"
+                " fraction of both failures' relative risks.",
             ),
         ),
         Function(
@@ -405,7 +581,14 @@ ASSIGNMENT = Assignment(
             4,
             ref.cox_log_likelihood,
             examples=[SMALL_COX | {"w": np.array([0.4]), "ties": t} for t in ("breslow", "efron")],
-            cases={kind: with_weights(kind) for kind in SAMPLES},
+            cases={kind: with_weights(kind) for kind in SAMPLES}
+            | {
+                "300 subjects, whose likelihood itself underflows": lambda rng: [
+                    *sample(rng, 300, 1, censored=0.2),
+                    rng.uniform(0.3, 1, 1),
+                    "breslow",
+                ]
+            },
             mistakes=[
                 Mistake(
                     "always Breslow",
@@ -450,12 +633,15 @@ ASSIGNMENT = Assignment(
                     "Your risk sets hold those who have already left, not those still to leave.",
                 ),
             ],
+            barred=["PHReg"],
+            method="Go through the distinct failure times, finding the risk set and the tied"
+            " failures at each. Add logarithms as you go: a long product underflows.",
         ),
         Function(
             "fit_cox",
             2,
             fit,
-            tolerance=FITTED,
+            tolerance=ANY_OPTIMISER,
             examples=[SMALL_COX | {"ties": ties} for ties in ("breslow", "efron")],
             cases=SAMPLES,
             follows=lambda cox_log_likelihood, X, time, event, ties: maximiser(
@@ -473,15 +659,18 @@ ASSIGNMENT = Assignment(
                     "These are the hazard ratios. Return the weights themselves.",
                 ),
             ],
+            barred=["PHReg"],
+            method=MAXIMISE,
         ),
         Choice(
             "root_times",
             1,
-            right="d",
+            right="c",
             wrong={
-                "a": "That is what a regression of log time would do. Where do times enter here?",
-                "b": "Look at your function: does it do anything with the times but compare them?",
-                "c": "The baseline hazard cancelled from every factor of the partial likelihood.",
+                "a": "That is what a regression of log time would do. Where do times enter the"
+                " partial likelihood?",
+                "b": "Does the partial likelihood do anything with the times but compare them?",
+                "d": "The baseline hazard cancelled from every factor of the partial likelihood.",
             },
         ),
         Derivation(
@@ -498,6 +687,7 @@ ASSIGNMENT = Assignment(
                         "This is Efron's rule, where Breslow's was asked for.",
                     )
                 ],
+                method=MAXIMISE,
             ),
             Number(
                 "w_efron",
@@ -506,6 +696,7 @@ ASSIGNMENT = Assignment(
                 tolerance=FITTED,
                 follows=lambda fit_cox: fit_cox(*gehan(), "efron")[0],
                 mistakes=[Mistake("Breslow", lambda: trial("breslow")[0], BRESLOW)],
+                method=MAXIMISE,
             ),
         ),
         Derivation(
@@ -523,6 +714,8 @@ ASSIGNMENT = Assignment(
                         "This is the variance. A standard error is its square root.",
                     ),
                 ],
+                method="Evaluate the log partial likelihood at the estimate and a step to either"
+                " side. The second difference is divided by the squared step.",
             ),
             Number(
                 "ratio_interval",
@@ -542,9 +735,80 @@ ASSIGNMENT = Assignment(
                         "The standard error belongs to the weight, not to the hazard ratio.",
                     ),
                 ],
+                method="Form the interval for the weight first, and then transform each end.",
             ),
+        ),
+        Derivation(
+            Function(
+                "log_rank",
+                3,
+                ref.log_rank,
+                form={"statistic": "nonnegative", "p": "probability"},
+                barred=["logrank", "survdiff"],
+                examples=[SMALL | {"group": np.array([1, 1, 0, 0, 1, 1, 0, 0])}],
+                cases={
+                    "distinct times": lambda rng: two_groups(rng, False, 0.3),
+                    "tied times": lambda rng: two_groups(rng, True, 0.3),
+                    "distinct times, the last of them a failure": lambda rng: two_groups(
+                        rng, False, 0
+                    ),
+                    "tied times and no censoring": lambda rng: two_groups(rng, True, 0),
+                },
+                method="At each failure time, tabulate those at risk and those who fail, by group."
+                " Square only after adding over the times.",
+                mistakes=[
+                    Mistake(
+                        "binomial variance",
+                        binomial_log_rank,
+                        "The variance is that of drawing with replacement. Tied failures are drawn"
+                        " without.",
+                    ),
+                    Mistake(
+                        "censored as failures",
+                        lambda time, event, group: ref.log_rank(time, np.ones(len(time)), group),
+                        AS_FAILURES,
+                    ),
+                ],
+            ),
+            Number(
+                "gehan_log_rank",
+                1,
+                lambda: gehan_log_rank(ref.log_rank),
+                form="positive",
+                follows=lambda log_rank: gehan_log_rank(log_rank),
+                method="Pass both arms together, with the arm as integers, and keep the first of"
+                " the pair.",
+                mistakes=[
+                    Mistake(
+                        "binomial variance",
+                        lambda: gehan_log_rank(binomial_log_rank),
+                        "The variance is that of drawing with replacement. Tied failures are drawn"
+                        " without.",
+                    )
+                ],
+            ),
+        ),
+        Number(
+            "cox_tests",
+            2,
+            lambda: cox_tests(ref.cox_log_likelihood, *trial()),
+            form={"wald": "positive", "likelihood_ratio": "positive"},
+            tolerance=Tolerance(relative=4e-3),
+            follows=lambda cox_log_likelihood, w_efron, se_efron: cox_tests(
+                cox_log_likelihood, w_efron, se_efron
+            ),
+            method="The first needs only the estimate and its standard error. The second needs the"
+            " log partial likelihood at two weights.",
+            mistakes=[
+                Mistake(
+                    "not doubled",
+                    lambda: np.multiply(cox_tests(ref.cox_log_likelihood, *trial()), [1, 0.5]),
+                    "The second is the rise itself. It is twice the rise that is chi-square.",
+                )
+            ],
         ),
         Plot("curves", 2),
         Written("proportional", 3),
-    ]
+    ],
+    personal=personal,
 )
