@@ -1,9 +1,11 @@
 """Logistic, multinomial and proportional-odds regression."""
 
+import random
 from collections.abc import Callable
 from functools import cache, partial
 
 import numpy as np
+import scipy
 from numpy.linalg import inv, solve
 from numpy.random import Generator
 
@@ -20,16 +22,20 @@ from autograder.questions import (
     Mistake,
     Number,
     Plot,
+    Proof,
     Tolerance,
     Written,
 )
+from autograder.selfcheck.personal import Numbers
 from linmod_ref import sigmoid
 
 X = with_ones(np.array([-1.0, 0, 1, 2]))
 Y = np.array([0.0, 1, 0, 1])
 START = np.array([0, np.log(3)])
 LAUNCH = np.array([1.0, 31])
-AIC = Tolerance(absolute=0.06, typed=True)
+# At its defaults, Powell's method stops 0.07 from the housing weights and 0.4 from their AIC.
+HOUSING = Tolerance(absolute=0.1)
+AIC = Tolerance(absolute=0.6, typed=True)
 SMALL = {"X": with_ones(np.array([-2.0, -1, 0, 1, 3])), "y": np.array([0.0, 0, 1, 0, 1])}
 
 
@@ -91,6 +97,7 @@ def own_ordinal_fit(ordinal_probabilities: Callable[..., Array]) -> tuple[Array,
     return unpack(maximiser(lambda b: housing_likelihood(ordinal_probabilities(X, *unpack(b))), 8))
 
 
+@cache
 def ordinal_loss() -> float:
     return -ref.proportional_odds(*housing()).log_likelihood
 
@@ -100,6 +107,7 @@ def uncounted_aic(parameters: int) -> float:
     return float(2 * len(housing()[1]) * np.log(3) + 2 * parameters)
 
 
+@cache
 def multinomial_loss(intercept: bool = True) -> float:
     X, y, count = housing()
     return -ref.multinomial(with_ones(X) if intercept else X, y, count).log_likelihood
@@ -125,7 +133,25 @@ def launch_fit() -> tuple[Array, Array]:
     return fit.coef, fit.cov
 
 
-def lowest_score(w: Array, cov: Array, power: float = 0.5) -> float:
+def with_tail(statistic: float) -> tuple[float, float]:
+    return statistic, float(scipy.special.chdtrc(1, statistic))
+
+
+def least_loss() -> float:
+    return ref.logistic_loss(*orings(), launch_fit()[0])
+
+
+def cold_test() -> tuple[float, float]:
+    X, y = orings()
+    return with_tail(ref.logistic(X[:, :1], y).deviance - 2 * least_loss())
+
+
+@cache
+def profile_risk(level: float = 0.95) -> float:
+    return float(sigmoid(ref.logistic_profile_interval(*orings(), LAUNCH, level)[0]))
+
+
+def lowest_limit(w: Array, cov: Array, power: float = 0.5) -> float:
     return float(LAUNCH @ w - Z_95 * (LAUNCH @ cov @ LAUNCH) ** power)
 
 
@@ -156,6 +182,23 @@ def with_weights(kind: str, size: float = 1) -> Callable[[Generator], tuple[Arra
     return draw
 
 
+def one_sign(rng: Generator, sign: int) -> tuple[Array, Array]:
+    """A stopping rule that forgets the absolute value ends after the first step on one sign."""
+    X = with_ones(predictors(rng, 80, 1))
+    return X, (rng.random(80) < sigmoid(sign * X @ [1.2, 1.5])).astype(float)
+
+
+def whole(rng: Generator) -> tuple[Array, Array]:
+    X, y = labelled(rng, with_ones(rng.integers(-2, 4, 40).astype(float)))
+    return X.astype(int), y.astype(int)
+
+
+def far_rows(rng: Generator) -> tuple[Array, Array, Array]:
+    X, y, w = with_weights("an intercept and a slope")(rng)
+    X[:2, 1] = 3000, -3000
+    return X, y, w
+
+
 def unordered(rng: Generator, n: int, d: int, K: int) -> tuple[Array, Array]:
     return predictors(rng, n, d), rng.normal(size=(d, K - 1))
 
@@ -176,7 +219,24 @@ LABELS = "Labels of 0 and 1 went into the form of the loss that expects -1 and +
 UNWEIGHTED = "This uses the Hessian of least squares. Here each row counts by its own curvature."
 WEIGHT_P = "The rows are weighted by their probabilities. Differentiate the slope once more."
 UNCOUNTED = "Each row was counted once. A row stands for `count` householders."
-SIGN = "The score has the opposite sign. A positive weight should favour the higher classes."
+SIGN = (
+    "The linear predictor has the opposite sign. A positive weight should favour the higher"
+    " classes."
+)
+
+
+def table_fit(my: Numbers) -> ref.Fit:
+    """Woolf's closed form, since every student's table is vetted."""
+    others = my.totals - my.cases
+    contrast = np.array([[1.0, 0], [-1, 1]])
+    cov = contrast * (1 / my.cases + 1 / others) @ contrast.T
+    return ref.Fit(contrast @ np.log(my.cases / others), cov)
+
+
+def personal(rng: random.Random) -> dict[str, object]:
+    totals = [rng.randrange(30, 65, 5), rng.randrange(30, 65, 5)]
+    return {"cases": [rng.randint(3, 12), rng.randint(15, 26)], "totals": totals}
+
 
 ASSIGNMENT = Assignment(
     [
@@ -191,9 +251,12 @@ ASSIGNMENT = Assignment(
                     Mistake(
                         "only the ones",
                         lambda z, y: y * softplus(-z),
-                        "An observation with the label 0 costs nothing here, whatever its score.",
+                        "An observation with the label 0 costs nothing here, whatever its linear"
+                        " predictor.",
                     ),
                 ],
+                method="Write the probability of the label as one expression that holds for both 0"
+                " and 1, and take minus its logarithm.",
             ),
             Formula(
                 "loss_pm",
@@ -205,9 +268,12 @@ ASSIGNMENT = Assignment(
                     Mistake(
                         "margin reversed",
                         lambda z, s: softplus(s * z),
-                        "This loss grows as the score agrees more strongly with the label.",
+                        "This loss grows as the linear predictor agrees more strongly with the"
+                        " label.",
                     )
                 ],
+                method="Write the loss for each label separately, and see how the two differ in"
+                " the sign of z.",
             ),
             Formula(
                 "slope",
@@ -216,6 +282,7 @@ ASSIGNMENT = Assignment(
                 symbols=BOTH_LABELS,
                 follows=lambda loss_01, z: (loss_01(z=z + 1e-4) - loss_01(z=z - 1e-4)) / 2e-4,
                 mistakes=[Mistake("log-likelihood", lambda z, y: y - sigmoid(z), LIKELIHOOD)],
+                method="Differentiate your loss with `.diff(z)`, holding the label fixed.",
             ),
             Formula(
                 "curvature",
@@ -223,7 +290,23 @@ ASSIGNMENT = Assignment(
                 lambda z: sigmoid(z) * sigmoid(-z),
                 symbols=BOTH_LABELS,
                 follows=lambda slope, z: (slope(z=z + 1e-4) - slope(z=z - 1e-4)) / 2e-4,
+                mistakes=[
+                    Mistake("log-likelihood", lambda z: -sigmoid(z) * sigmoid(-z), LIKELIHOOD)
+                ],
+                method="Differentiate the slope once more. The label should drop out.",
             ),
+        ),
+        Proof(
+            "glm_concavity",
+            3,
+            steps={"h": "", "d": "h", "f": "d", "c": "", "g": "cf", "b": "g"},
+            false={
+                "a": "Try 3uv minus the squares of u and v, along the line u = v.",
+                "e": "With two or more columns, you can always choose v perpendicular to a given"
+                " row.",
+                "i": "Think of minus exp(-w), which rises for ever. Separated classes behave like"
+                " that.",
+            },
         ),
         Derivation(
             Number(
@@ -235,6 +318,8 @@ ASSIGNMENT = Assignment(
                     Mistake("log-likelihood", lambda: -derivatives(X, Y, START)[0], LIKELIHOOD),
                     Mistake("mean", lambda: derivatives(X, Y, START)[0] / 4, MEAN),
                 ],
+                method="Each row adds the derivative of its loss with respect to z, times its row"
+                " of the design.",
             ),
             Number(
                 "hand_hessian",
@@ -246,6 +331,8 @@ ASSIGNMENT = Assignment(
                     Mistake("unweighted", lambda: X.T @ X, UNWEIGHTED),
                     Mistake("weighted by p", lambda: weighted(X, sigmoid(X @ START)), WEIGHT_P),
                 ],
+                method="Each row adds the second derivative of its loss with respect to z, times"
+                " the outer product of its row of the design.",
             ),
             Number(
                 "hand_step",
@@ -266,6 +353,51 @@ ASSIGNMENT = Assignment(
                         "This is the change in the weights. Give the point at which it arrives.",
                     ),
                 ],
+                method="Minimise the quadratic made from your gradient and Hessian, and add that"
+                " change to the starting point.",
+            ),
+        ),
+        Derivation(
+            Number(
+                "my_weights",
+                1,
+                lambda my: table_fit(my).coef,
+                method="A zero gradient makes each group's fitted probability its observed share."
+                " Write each group's log odds in terms of the weights.",
+                mistakes=[
+                    Mistake(
+                        "both log odds",
+                        lambda my: table_fit(my).coef.cumsum(),
+                        "The second is the log odds at x = 1. The slope is a difference.",
+                    ),
+                    Mistake(
+                        "risks for odds",
+                        lambda my: np.diff(np.log(my.cases / my.totals), prepend=0),
+                        "These are logarithms of probabilities. The model is linear in the log"
+                        " odds.",
+                    ),
+                ],
+            ),
+            Number(
+                "my_se",
+                1,
+                lambda my: table_fit(my).stderr[1],
+                form="positive",
+                method="Each group adds its size times its curvature times the outer product of"
+                " its row. Invert that 2 by 2 matrix.",
+                mistakes=[
+                    Mistake(
+                        "variance",
+                        lambda my: table_fit(my).cov[1, 1],
+                        "This is the variance. A standard error is its square root.",
+                    ),
+                    Mistake(
+                        "one entry inverted",
+                        lambda my: inv(table_fit(my).cov)[1, 1] ** -0.5,
+                        "One entry of the Hessian was inverted by itself, as if the intercept were"
+                        " known.",
+                    ),
+                ],
             ),
         ),
         Function(
@@ -274,7 +406,7 @@ ASSIGNMENT = Assignment(
             ref.logistic_loss,
             examples=[SMALL | {"w": np.array([0.5, 0.8])}, SMALL | {"w": np.array([20.0, 900])}],
             cases={kind: with_weights(kind) for kind in SAMPLES}
-            | {"scores in the thousands": with_weights("correlated columns", 2000)},
+            | {"linear predictors in the thousands": with_weights("correlated columns", 2000)},
             mistakes=[
                 Mistake("mean", mean_loss, MEAN),
                 Mistake("log-likelihood", lambda X, y, w: -ref.logistic_loss(X, y, w), LIKELIHOOD),
@@ -282,10 +414,14 @@ ASSIGNMENT = Assignment(
                 Mistake(
                     "overflow",
                     lambda X, y, w: np.log1p(np.exp((1 - 2 * y) * (X @ w))).sum(),
-                    "This is right until a score is large. Then an exponential overflows, or a"
+                    "This is right until a linear predictor is large. Then an exponential"
+                    " overflows, or a"
                     " probability rounds to 0 before its logarithm is taken.",
                 ),
             ],
+            barred=["log_loss", "Logit", "GLM"],
+            method="Write each row's loss in terms of its linear predictor alone, with no"
+            " probability formed on the way.",
         ),
         Function(
             "logistic_derivatives",
@@ -293,7 +429,10 @@ ASSIGNMENT = Assignment(
             derivatives,
             form={"gradient": "any", "hessian": "symmetric"},
             examples=[SMALL | {"w": np.array([0.5, 0.8])}],
-            cases={kind: with_weights(kind) for kind in SAMPLES},
+            cases={
+                **{kind: with_weights(kind) for kind in SAMPLES},
+                "two linear predictors beyond 1000 in size": far_rows,
+            },
             mistakes=[
                 Mistake(
                     "mean", lambda X, y, w: [each / len(y) for each in derivatives(X, y, w)], MEAN
@@ -312,6 +451,9 @@ ASSIGNMENT = Assignment(
                     WEIGHT_P,
                 ),
             ],
+            barred=["Logit", "GLM"],
+            method="Find each row's first and second derivative with respect to its linear"
+            " predictor, and apply the chain rule. Check against finite differences.",
         ),
         Function(
             "fit_logistic",
@@ -319,7 +461,12 @@ ASSIGNMENT = Assignment(
             lambda X, y: ref.logistic(X, y).coef,
             tolerance=FITTED,
             examples=[SMALL],
-            cases=SAMPLES,
+            cases={
+                **SAMPLES,
+                "every weight positive": lambda rng: one_sign(rng, 1),
+                "every weight negative": lambda rng: one_sign(rng, -1),
+                "arrays of integers": whole,
+            },
             follows=lambda logistic_derivatives, X, y: iterate(
                 lambda w: newton_step(*logistic_derivatives(X, y, w)), np.zeros(X.shape[1]), cap=50
             ),
@@ -335,6 +482,9 @@ ASSIGNMENT = Assignment(
                     "These weights model the probability of a 0. It should be that of a 1.",
                 ),
             ],
+            barred=["minimize", "LogisticRegression", "Logit", "GLM"],
+            method="Work out the gradient and Hessian afresh at each step, and stop only when"
+            " every entry of the step is small in size.",
         ),
         Derivation(
             Number(
@@ -344,15 +494,17 @@ ASSIGNMENT = Assignment(
                 form="positive",
                 follows=lambda logistic_loss: along_ray(logistic_loss),
                 mistakes=[Mistake("mean", lambda: along_ray(mean_loss), MEAN)],
+                method="The weights are the intercept and the slope, both multiplied by c. Add the"
+                " four rows' losses.",
             ),
             Choice(
                 "separation",
                 1,
-                right="b",
+                right="d",
                 wrong={
                     "a": "The curvature of each row's loss is positive, whatever the labels are.",
-                    "c": "All three of your weight vectors classify rightly. Do their losses tie?",
-                    "d": "Take any candidate on this ray, and double it. What does the loss do?",
+                    "b": "All three of your weight vectors classify rightly. Do their losses tie?",
+                    "c": "Take any candidate on this ray, and double it. What does the loss do?",
                 },
             ),
         ),
@@ -367,12 +519,17 @@ ASSIGNMENT = Assignment(
                 "three classes": lambda rng: unordered(rng, 6, 4, 3),
                 "five classes and one column": lambda rng: unordered(rng, 4, 1, 5),
                 "as many rows as classes": lambda rng: unordered(rng, 4, 2, 4),
+                "arrays of integers": lambda rng: [
+                    rng.integers(-2, 3, (5, 2)),
+                    rng.integers(1, 3, (2, 2)) * [1, -1],
+                ],
             },
             mistakes=[
                 Mistake(
                     "no baseline",
                     lambda X, W: shares(np.exp(X @ W)),
-                    "Class 0 is missing. It has no column in `W`, but it does have a score.",
+                    "Class 0 is missing. It has no column in `W`, but it does have a linear"
+                    " predictor.",
                 ),
                 Mistake(
                     "baseline last",
@@ -385,11 +542,14 @@ ASSIGNMENT = Assignment(
                     "Your columns add up to 1. It is each row that is a distribution.",
                 ),
                 Mistake(
-                    "baseline scores 1",
+                    "baseline at 1",
                     lambda X, W: shares(np.exp(with_ones(X @ W))),
-                    "The baseline was given a score of 1. What are its log odds against itself?",
+                    "The baseline was given a linear predictor of 1. What are its log odds against"
+                    " itself?",
                 ),
             ],
+            method="Express every class's probability through the baseline's, and use that each"
+            " row adds up to 1.",
         ),
         Function(
             "ordinal_probabilities",
@@ -408,10 +568,16 @@ ASSIGNMENT = Assignment(
                 "three classes": lambda rng: ordered(rng, 6, 4, 3),
                 "five classes and one column": lambda rng: ordered(rng, 4, 1, 5),
                 "as many rows as thresholds": lambda rng: ordered(rng, 3, 2, 4),
+                "X as integers": lambda rng: [
+                    rng.integers(-2, 3, (5, 2)),
+                    *ordered(rng, 5, 2, 3)[1:],
+                ],
             },
             mistakes=[
                 Mistake(
-                    "score added", lambda X, w, cuts: ref.ordinal_probabilities(X, -w, cuts), SIGN
+                    "predictor added",
+                    lambda X, w, cuts: ref.ordinal_probabilities(X, -w, cuts),
+                    SIGN,
                 ),
                 Mistake(
                     "cumulative",
@@ -424,17 +590,19 @@ ASSIGNMENT = Assignment(
                     "The top class is missing. There is one more class than there are thresholds.",
                 ),
             ],
+            method="Find the cumulative probabilities first. A class lies between two neighbouring"
+            " ones.",
         ),
         Number(
             "ordinal_fit",
             3,
             ordinal_fit,
             form={"w": "any", "thresholds": "any"},
-            tolerance=FITTED,
+            tolerance=HOUSING,
             follows=own_ordinal_fit,
             mistakes=[
                 Mistake("counts ignored", lambda: ordinal_fit(counted=False), UNCOUNTED),
-                Mistake("score added", lambda: (-ordinal_fit()[0], ordinal_fit()[1]), SIGN),
+                Mistake("predictor added", lambda: (-ordinal_fit()[0], ordinal_fit()[1]), SIGN),
                 Mistake(
                     "gap left as its logarithm",
                     lambda: (
@@ -444,17 +612,19 @@ ASSIGNMENT = Assignment(
                     "The last number is the optimiser's own parameter. Turn it into a threshold.",
                 ),
             ],
+            method="Each row contributes the log probability of its own class, as many times as it"
+            " was seen. Check that the optimiser did not run out of iterations.",
         ),
         Choice(
             "meaning_of_weight",
             1,
-            right="d",
+            right="ac",
             wrong={
-                "a": "Could a probability of 0.5 be multiplied by that factor?",
-                "b": "That compares neighbouring classes. Which events does the"
-                " definition compare?",
-                "c": "Mind the minus sign in the definition: which way does a positive"
-                " weight push?",
+                "b": "That compares neighbouring classes. Which events does the definition"
+                " compare?",
+                "d": "Mind the minus sign in the definition: which way does a positive weight"
+                " push?",
+                "e": "Could a probability of 0.5 be multiplied by any factor at all?",
             },
         ),
         Derivation(
@@ -474,7 +644,21 @@ ASSIGNMENT = Assignment(
                         "The thresholds were estimated too, so they count as parameters.",
                     ),
                     Mistake("counts ignored", lambda: uncounted_aic(8), UNCOUNTED),
+                    Mistake(
+                        "one parameter short",
+                        lambda: 2 * ordinal_loss() + 2 * 7,
+                        "The loss is right, but a parameter is missing from the count. How many"
+                        " thresholds are there?",
+                    ),
+                    Mistake(
+                        "one parameter over",
+                        lambda: 2 * ordinal_loss() + 2 * 9,
+                        "The loss is right, but one parameter too many was counted. There is no"
+                        " intercept or variance.",
+                    ),
                 ],
+                method="Evaluate the loss, summed over householders, at your fit, and count every"
+                " number that was estimated.",
             ),
             Number(
                 "aic_multinomial",
@@ -494,7 +678,21 @@ ASSIGNMENT = Assignment(
                         "This model has no thresholds, so it needs the column of ones.",
                     ),
                     Mistake("counts ignored", lambda: uncounted_aic(14), UNCOUNTED),
+                    Mistake(
+                        "intercepts not counted",
+                        lambda: 2 * multinomial_loss() + 2 * 12,
+                        "The loss is right, but the intercepts were estimated too, so they count"
+                        " as parameters.",
+                    ),
+                    Mistake(
+                        "one class counted",
+                        lambda: 2 * multinomial_loss() + 2 * 7,
+                        "The loss is right, but every class other than the baseline has weights to"
+                        " count.",
+                    ),
                 ],
+                method="Let the optimiser search over a flat vector, and reshape it into the"
+                " matrix of weights inside the loss.",
             ),
         ),
         Derivation(
@@ -511,6 +709,7 @@ ASSIGNMENT = Assignment(
                         "This is the least-squares line through the 0s and 1s.",
                     )
                 ],
+                method="The design already has its column of ones, and the response is `damaged`.",
             ),
             Number(
                 "cov_orings",
@@ -529,37 +728,107 @@ ASSIGNMENT = Assignment(
                     ),
                     Mistake("unweighted", lambda: inv(orings()[0].T @ orings()[0]), UNWEIGHTED),
                 ],
+                method="Evaluate the Hessian of the summed loss at the fitted weights, and invert"
+                " the whole matrix.",
             ),
             Number(
                 "lowest_risk",
                 1,
-                lambda: sigmoid(lowest_score(*launch_fit())),
+                lambda: sigmoid(lowest_limit(*launch_fit())),
                 form="probability",
-                # The variance of the score is a small difference of large terms.
+                # The variance of the linear predictor is a small difference of large terms.
                 tolerance=Tolerance(relative=1e-2),
-                follows=lambda w_orings, cov_orings: sigmoid(lowest_score(w_orings, cov_orings)),
+                follows=lambda w_orings, cov_orings: sigmoid(lowest_limit(w_orings, cov_orings)),
                 mistakes=[
                     Mistake(
                         "covariance ignored",
-                        lambda: sigmoid(lowest_score(launch_fit()[0], launch_fit()[1] * np.eye(2))),
+                        lambda: sigmoid(lowest_limit(launch_fit()[0], launch_fit()[1] * np.eye(2))),
                         "This treats the intercept and slope as uncorrelated. They are"
                         " far from it.",
                     ),
                     Mistake(
                         "variance for standard error",
-                        lambda: sigmoid(lowest_score(*launch_fit(), power=1)),
-                        "The variance of the score stands where its standard error belongs.",
+                        lambda: sigmoid(lowest_limit(*launch_fit(), power=1)),
+                        "The variance of the linear predictor stands where its standard error"
+                        " belongs.",
                     ),
                     Mistake(
-                        "no interval for the score",
+                        "no interval for the linear predictor",
                         lambda: symmetric_limit(*launch_fit()),
                         "This is, or is very near, the fitted probability itself. Take the lower"
-                        " limit of the score first, and only then turn it into a probability.",
+                        " limit of the linear predictor first, and only then turn it into a"
+                        " probability.",
+                    ),
+                ],
+                method="The linear predictor is a linear combination of both weights. Find its"
+                " variance from their whole covariance matrix.",
+            ),
+        ),
+        Derivation(
+            Number(
+                "cold_test",
+                1,
+                cold_test,
+                form={"statistic": "positive", "p": "probability"},
+                tolerance=Tolerance(relative=5e-3),
+                follows=lambda w_orings: with_tail(
+                    cold_test()[0] + 2 * (least_loss() - ref.logistic_loss(*orings(), w_orings))
+                ),
+                method="Find the least loss twice: with an intercept alone, and with temperature"
+                " too.",
+                mistakes=[
+                    Mistake(
+                        "not doubled",
+                        lambda: with_tail(cold_test()[0] / 2),
+                        "This is the rise in the loss itself. It is twice the rise that is"
+                        " chi-square.",
+                    ),
+                    Mistake(
+                        "Wald",
+                        lambda: with_tail(launch_fit()[0][1] ** 2 / launch_fit()[1][1, 1]),
+                        "This is Wald's test, from the standard error. Compare the losses of two"
+                        " fits.",
+                    ),
+                    Mistake(
+                        "intercept fixed too",
+                        lambda: with_tail(2 * (23 * np.log(2) - least_loss())),
+                        "The smaller model's intercept is free, and must be fitted again.",
+                    ),
+                ],
+            ),
+            Number(
+                "profile_risk",
+                2,
+                lambda: profile_risk(),
+                form="probability",
+                tolerance=Tolerance(relative=3e-3),
+                method="For a trial value of the linear predictor at 31 degrees, minimise the loss"
+                " over the slope alone. Then search below the estimate for where the test just"
+                " rejects.",
+                mistakes=[
+                    Mistake(
+                        "Wald",
+                        lambda: sigmoid(lowest_limit(*launch_fit())),
+                        "This is Wald's limit, which takes the loss to be quadratic.",
+                    ),
+                    Mistake(
+                        "not doubled",
+                        lambda: profile_risk(float(scipy.special.chdtr(1, 2 * Z_95**2))),
+                        "The rise in the loss was compared with the critical value. It must be"
+                        " doubled first.",
+                    ),
+                    Mistake(
+                        "left as a linear predictor",
+                        lambda: scipy.special.logit(profile_risk()),
+                        "This is the limit for the linear predictor. Turn it into a probability.",
                     ),
                 ],
             ),
         ),
         Plot("risk_curve", 2),
         Written("advice", 3),
-    ]
+        Plot("diabetes_analysis", 5),
+        Written("diabetes_report", 5),
+    ],
+    personal=personal,
 )

@@ -1,12 +1,16 @@
+import random
+
 import numpy as np
 import pytest
 import sympy as sp
+from scipy import optimize
 
+import linmod_ref as ref
 from autograder.questions.marker import Marker
 from autograder.questions.personal import Table
-from autograder.questions.question import Sitting
 from autograder.selfcheck.namespace import Namespace
-from tests.shipped import shipped
+from autograder.selfcheck.personal import Numbers
+from tests.shipped import checks_of, shipped
 
 STEPS = shipped("categorical_outcomes").assignment.steps
 
@@ -16,7 +20,7 @@ def graded(name):
 
 
 def judged(name, answer):
-    return STEPS[name].judge(Sitting(Namespace({name: answer})))
+    return STEPS[name].judge(Namespace({name: answer}))
 
 
 def test_the_orings_fit_is_the_published_one():
@@ -71,3 +75,52 @@ def test_equal_probabilities_for_every_class_carry_nothing_forward():
         aic_multinomial=2 * 1681 * np.log(3) + 2 * 14,
     )
     assert marker.result("aic_multinomial").score == 0
+
+
+def test_the_profile_limit_is_far_above_walds():
+    limits = np.ravel([graded("lowest_risk"), graded("profile_risk")])
+    np.testing.assert_allclose(limits, [0.48, 0.80], atol=5e-3)
+
+
+def test_the_likelihood_ratio_is_the_published_fall_in_deviance():
+    np.testing.assert_allclose(graded("cold_test")[0], 28.267 - 20.315, atol=1e-3)
+
+
+def test_the_closed_form_for_a_table_is_the_logistic_fit():
+    checks = checks_of("categorical_outcomes")
+    my = Numbers(checks.personal(random.Random(0)))
+    counts = np.r_[my.cases, my.totals - my.cases].astype(int)
+    x, y = np.repeat([[0, 1, 0, 1], [1, 1, 0, 0]], counts, axis=1)
+    fit = ref.logistic(ref.with_intercept(x), y)
+    np.testing.assert_allclose(checks.table_fit(my).coef, fit.coef, rtol=1e-6)
+    np.testing.assert_allclose(checks.table_fit(my).cov, fit.cov, rtol=1e-6)
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_a_stopping_rule_with_no_absolute_value_loses_marks(sign):
+    def answer(X, y):
+        w = np.zeros(X.shape[1])
+        for _ in range(50):
+            step = np.linalg.solve(ref.logistic_hessian(X, w), ref.logistic_gradient(X, y, w))
+            w -= step
+            if np.max(sign * step) < 1e-8:
+                break
+        return w
+
+    assert judged("fit_logistic", answer).status == "partial"
+
+
+def test_powells_method_at_its_defaults_fits_proportional_odds():
+    checks = checks_of("categorical_outcomes")
+
+    def unpack(b):
+        return b[:6], np.cumsum([b[6], np.exp(b[7])])
+
+    def loss(b):
+        return -checks.housing_likelihood(
+            ref.ordinal_probabilities(checks.housing()[0], *unpack(b))
+        )
+
+    found = optimize.minimize(loss, np.zeros(8), method="Powell")
+    assert judged("ordinal_fit", unpack(found.x)).status == "correct"
+    assert judged("aic_ordinal", 2 * found.fun + 16).status == "correct"
