@@ -1,7 +1,8 @@
 """Choosing a model: bias and variance, cross-validation, subsets, and the lasso against ridge."""
 
+import random
 from collections.abc import Callable, Iterator
-from functools import cache
+from functools import cache, partial
 from itertools import combinations
 
 import numpy as np
@@ -20,6 +21,7 @@ from autograder.questions import (
     Mistake,
     Number,
     Plot,
+    Proof,
     Tolerance,
     Written,
 )
@@ -33,6 +35,8 @@ Y_TOY = np.array([5.0, -1, -4, 6])
 LAM = 0.5
 RIDGE_DOUBLED = CORRELATIONS / (1 + 2 * LAM)
 
+RIDGE_LAMS = np.array([0.005, 0.02, 0.05, 0.2, 0.5, 2, 5, 20])
+
 EITHER_MEAN = Tolerance(relative=1.5e-3)
 """Admits the mean of the five folds' errors, a slip that `cv_error` has already charged for."""
 
@@ -44,20 +48,61 @@ def hitters() -> tuple[Array, Array]:
     return np.column_stack(records), np.log(salary)
 
 
-def salary_error(fit: Fit) -> float:
-    """Five-fold cross-validation, with each fold put on the scale of its training rows."""
+@cache
+def splits() -> list[tuple[Array, Array, Array, Array]]:
+    """Five folds, each put on the scale of its training rows, which come first."""
     X, y = hitters()
-    predicted = np.empty(len(y))
+    found = []
     for fold in range(5):
         out = np.arange(len(y)) % 5 == fold
-        scores, level = (X - X[~out].mean(axis=0)) / X[~out].std(axis=0), y[~out].mean()
-        predicted[out] = level + scores[out] @ fit(scores[~out], y[~out] - level)
-    return ref.mean_squared_error(y, predicted)
+        scaled, target = (X - X[~out].mean(axis=0)) / X[~out].std(axis=0), y - y[~out].mean()
+        found.append((scaled[~out], target[~out], scaled[out], target[out]))
+    return found
+
+
+def salary_squares(fit: Fit) -> list[Array]:
+    return [(y_out - X_out @ fit(X, y)) ** 2 for X, y, X_out, y_out in splits()]
+
+
+def salary_error(fit: Fit) -> float:
+    return float(np.concatenate(salary_squares(fit)).mean())
+
+
+def ridge(lam: float) -> Fit:
+    return lambda X, y: ref.ridge_cholesky(X, y, len(y) * lam)
 
 
 @cache
 def ridge_error(lam: float) -> float:
-    return salary_error(lambda X, y: ref.ridge_cholesky(X, y, len(y) * lam))
+    return salary_error(ridge(lam))
+
+
+def ridge_errors(strength: float = 1) -> Array:
+    return np.array([ridge_error(strength * lam) for lam in RIDGE_LAMS])
+
+
+def ridge_se() -> float:
+    folds = salary_squares(ridge(RIDGE_LAMS[ridge_errors().argmin()]))
+    return float(np.std([fold.mean() for fold in folds], ddof=1) / np.sqrt(5))
+
+
+def within(errors: Array, reach: float) -> Array:
+    return np.asarray(RIDGE_LAMS[errors <= errors.min() + reach])
+
+
+def size_errors(search: Callable[[Array, Array, int], Array | list[int]]) -> Array:
+    total = np.zeros(6)
+    for X, y, X_out, y_out in splits():
+        order = np.asarray(search(X, y, 6), int)
+        for k in range(6):
+            kept = order[: k + 1]
+            total[k] += np.sum((y_out - X_out[:, kept] @ ref.least_squares(X[:, kept], y)) ** 2)
+    return total / len(hitters()[1])
+
+
+def leaked_errors() -> Array:
+    order = forward(*hitters(), 6)
+    return size_errors(lambda X, y, k: order)
 
 
 def squared_errors(X: Array, y: Array, folds: Array, swapped: bool = False) -> Iterator[Array]:
@@ -146,11 +191,11 @@ def simulated(rng: Generator, repeats: int, m: int) -> tuple[Array, Array]:
     return truth + rng.normal(size=m) + rng.normal(0, 1.7, size=(repeats, m)), truth
 
 
-def folded(rng: Generator, n: int, d: int, k: int, ones: bool = True) -> list[object]:
+def folded(rng: Generator, n: int, d: int, k: int, ones: bool = True) -> tuple[Array, Array, Array]:
     X = rng.normal(1, 1.5, size=(n, d))
     X[:, 0] = 1 if ones else X[:, 0]
     y = 2 + X @ rng.normal(size=d) + rng.normal(0, 1.5, size=n)
-    return [X, y, rng.permutation(np.arange(n) % k)]
+    return X, y, rng.permutation(np.arange(n) % k)
 
 
 def candidates(rng: Generator, n: int, d: int, k: int) -> tuple[Array, Array, int]:
@@ -172,6 +217,18 @@ def sparse(rng: Generator, n: int, d: int, shared: float = 0) -> tuple[Array, Ar
     X = (rng.normal(size=(n, d)) + shared * rng.normal(size=(n, 1))) * rng.uniform(1.4, 2.5, size=d)
     y = X @ np.resize([-2, 1.5, 0, 0, 0.7], d) + rng.normal(size=n)
     return X, y, rng.uniform(0.2, 0.3) * ref.lasso_lam_max(X, y)
+
+
+def one_sign(rng: Generator, sign: int) -> tuple[Array, Array, float]:
+    """A stopping rule that forgets the absolute value ends after the first sweep on one sign."""
+    X, _, _ = sparse(rng, 25, 3, shared=1.2)
+    y = sign * X @ [1, 2, 3] + rng.normal(size=25)
+    return X, y, 0.05 * ref.lasso_lam_max(X, y)
+
+
+def whole(X: Array, y: Array, *rest: object) -> list[object]:
+    """As integers, a type that the result must not inherit."""
+    return [np.rint(X).astype(int), np.rint(y).astype(int), *rest]
 
 
 def symbols(rng: Generator) -> dict[str, object]:
@@ -209,6 +266,17 @@ SEARCHES: dict[str, Callable[[Generator], tuple[Array, Array, int]]] = {
     "five columns of seven": lambda rng: candidates(rng, 20, 7, 5),
 }
 
+THROUGH_ZERO = "One weight has crossed zero, against the sign that you assumed for it."
+BY_SIGN = (
+    "Write the loss in one weight. Look for a stationary point on each side of zero, and check"
+    " that it lies on that side."
+)
+SMOOTH = "Write the loss in one weight, with its penalty, and set the derivative to zero."
+HELD_OUT = (
+    "Fit on each split's training rows, predict its held-out rows, and average the 263 squared"
+    " errors."
+)
+PAIRS = "Pass `records` as it is, with `log_salary` as the response and a size of two."
 PER_ROW = "This is the expected sum of squares. The question asks for it per row."
 DOUBLED = "The pull is twice what it should be. The penalty has a half in front."
 UNSCALED = (
@@ -223,6 +291,13 @@ BEST_ALONE = "These columns are the best one at a time. Together they may say th
 SUMMED_LOSS = (
     "The penalty is too weak by a factor of the number of rows. Compare the loss's scaling."
 )
+
+
+def personal(rng: random.Random) -> dict[str, object]:
+    lam = rng.randint(2, 5)
+    z = [lam + rng.randint(2, 12), -lam - rng.randint(2, 12), rng.choice([-1, 1]) * (lam - 1)]
+    return {"a": rng.sample([2, 3, 4, 5, 8], 3), "z": rng.sample(z, 3), "lam": lam}
+
 
 ASSIGNMENT = Assignment(
     [
@@ -249,6 +324,8 @@ ASSIGNMENT = Assignment(
                         "The bias and the variance are in different units, so cannot be added.",
                     ),
                 ],
+                method="Find the estimator's expectation and its variance separately. The mean"
+                " squared error is made of the two.",
             ),
             Formula(
                 "best_c",
@@ -264,6 +341,7 @@ ASSIGNMENT = Assignment(
                         " taken away, and not the share kept.",
                     )
                 ],
+                method="Your risk is a quadratic in c. Set its derivative to zero.",
             ),
         ),
         Derivation(
@@ -280,6 +358,8 @@ ASSIGNMENT = Assignment(
                         "This is the noise that the fit absorbs. The residuals hold the rest.",
                     ),
                 ],
+                method="Write the residuals as a projection of the noise, and count that"
+                " projection's dimensions.",
             ),
             Formula(
                 "test_error",
@@ -301,7 +381,20 @@ ASSIGNMENT = Assignment(
                         "This is the error of the true weights. Ours carry the old noise.",
                     ),
                 ],
+                method="Write the test errors as the new noise less a projection of the old. The"
+                " two are independent.",
             ),
+        ),
+        Proof(
+            "optimism",
+            3,
+            steps={"d": "", "f": "d", "b": "", "a": "b", "g": "af", "e": "g"},
+            false={
+                "c": "That holds for a projection. It fails for a method that shrinks.",
+                "h": "Equal marginal distributions do not make equal joint ones. Only one of the"
+                " two helped to make the fit.",
+                "i": "The method is arbitrary, and may be as biased as it likes.",
+            },
         ),
         Function(
             "bias_variance",
@@ -340,6 +433,8 @@ ASSIGNMENT = Assignment(
                     "The variance divides by one less than the number of rows.",
                 ),
             ],
+            method="Average down the rows first, to get one mean and one variance for each input."
+            " Average over the inputs last.",
         ),
         Plot("trade_off", 2),
         Derivation(
@@ -356,6 +451,8 @@ ASSIGNMENT = Assignment(
                     ),
                     Mistake("training error", lambda: in_sample(ONES, Y_HAND), IN_SAMPLE),
                 ],
+                method="Predict each fold by the mean of the responses outside it, and keep all"
+                " five errors.",
             ),
             Function(
                 "cv_error",
@@ -368,6 +465,7 @@ ASSIGNMENT = Assignment(
                     "five unequal folds": lambda rng: folded(rng, 23, 4, 5),
                     "one column and no intercept": lambda rng: folded(rng, 9, 1, 4, ones=False),
                     "one row in each fold": lambda rng: folded(rng, 8, 2, 8),
+                    "arrays of integers": lambda rng: whole(*folded(rng, 17, 2, 3)),
                 },
                 mistakes=[
                     Mistake("mean of the folds", mean_of_folds, FOLD_MEANS),
@@ -383,6 +481,9 @@ ASSIGNMENT = Assignment(
                         "The squared errors were summed. The question asks for their mean.",
                     ),
                 ],
+                barred=["cross_val_predict", "cross_val_score", "cross_validate"],
+                method="For each fold, fit on the other rows and store the errors on its own rows."
+                " Average once, at the end.",
             ),
         ),
         Function(
@@ -402,6 +503,8 @@ ASSIGNMENT = Assignment(
                 Mistake("best alone", lambda X, y, k: sorted(best_alone(X, y, k)), BEST_ALONE),
                 Mistake("counted from one", lambda *data: np.add(best_subset(*data), 1), FROM_ONE),
             ],
+            method="For each combination, fit a column of ones together with those columns, and"
+            " keep the combination that leaves least.",
         ),
         Function(
             "forward_stepwise",
@@ -425,6 +528,9 @@ ASSIGNMENT = Assignment(
                     " together with the columns already chosen.",
                 ),
             ],
+            barred=["SequentialFeatureSelector"],
+            method="At each step, try every unused column together with all the chosen ones and an"
+            " intercept.",
         ),
         Derivation(
             Number(
@@ -432,24 +538,42 @@ ASSIGNMENT = Assignment(
                 0.5,
                 lambda: best_subset(*hitters(), 2),
                 follows=lambda best_subset: best_subset(*hitters(), 2),
+                mistakes=[
+                    Mistake(
+                        "counted from one", lambda: np.add(best_subset(*hitters(), 2), 1), FROM_ONE
+                    )
+                ],
+                method=PAIRS,
             ),
             Number(
                 "greedy_pair",
                 0.5,
                 lambda: forward(*hitters(), 2),
                 follows=lambda forward_stepwise: forward_stepwise(*hitters(), 2),
+                mistakes=[
+                    Mistake(
+                        "counted from one", lambda: np.add(forward(*hitters(), 2), 1), FROM_ONE
+                    ),
+                    Mistake(
+                        "sorted",
+                        lambda: sorted(forward(*hitters(), 2)),
+                        "These are the right columns, but sorted. Keep their order of entry.",
+                    ),
+                ],
+                method=PAIRS,
             ),
         ),
         Choice(
             "honest_error",
             1,
-            right="d",
+            right="b",
             wrong={
-                "a": "The predictors are pure noise. Had the held-out rows really played no part"
-                " in making the model?",
-                "b": "Noise would err in both directions. This estimate is too low every time,"
+                "a": "Noise would err in both directions. This estimate is too low every time,"
                 " whatever the folds.",
                 "c": "A more thorough search finds chance patterns even better.",
+                "d": "In every one of those splits, the held-out rows have already helped to pick"
+                " the columns.",
+                "e": "Most of the overfitting happened before the weights were fitted.",
             },
         ),
         Derivation(
@@ -466,7 +590,7 @@ ASSIGNMENT = Assignment(
                     Mistake(
                         "through zero",
                         lambda: CORRELATIONS - LAM * np.sign(CORRELATIONS),
-                        "One weight has crossed zero, against the sign that you assumed for it.",
+                        THROUGH_ZERO,
                     ),
                     Mistake(
                         "half the penalty",
@@ -474,12 +598,54 @@ ASSIGNMENT = Assignment(
                         "The pull is too weak. The squared error has a half in front.",
                     ),
                 ],
+                method=BY_SIGN,
             ),
             Number(
                 "ridge_weights",
                 0.5,
                 lambda: CORRELATIONS / (1 + LAM),
                 mistakes=[Mistake("twice the penalty", lambda: RIDGE_DOUBLED, DOUBLED)],
+                method=SMOOTH,
+            ),
+        ),
+        Derivation(
+            Number(
+                "my_lasso",
+                1,
+                lambda my: ref.soft_threshold(my.z, my.lam) / my.a,
+                method=BY_SIGN,
+                mistakes=[
+                    Mistake(
+                        "scale ignored",
+                        lambda my: ref.soft_threshold(my.z, my.lam),
+                        "These weights are for columns whose mean square is 1.",
+                    ),
+                    Mistake(
+                        "threshold not scaled",
+                        lambda my: ref.soft_threshold(my.z / my.a, my.lam),
+                        UNSCALED,
+                    ),
+                    Mistake(
+                        "through zero",
+                        lambda my: (my.z - my.lam * np.sign(my.z)) / my.a,
+                        THROUGH_ZERO,
+                    ),
+                ],
+            ),
+            Number(
+                "my_ridge",
+                1,
+                lambda my: my.z / (my.a + my.lam),
+                method=SMOOTH,
+                mistakes=[
+                    Mistake("twice the penalty", lambda my: my.z / (my.a + 2 * my.lam), DOUBLED),
+                    Mistake(
+                        "one factor for all",
+                        lambda my: my.z / my.a / (1 + my.lam),
+                        "Every weight was shrunk by the same factor. A longer column resists the"
+                        " penalty better.",
+                    ),
+                ],
             ),
         ),
         Derivation(
@@ -511,6 +677,8 @@ ASSIGNMENT = Assignment(
                         "These are the final weights. Stop after one update of each.",
                     ),
                 ],
+                method="Hold one weight fixed, and write the loss in the other: a parabola plus an"
+                " absolute value. Use the new first weight when you update the second.",
             ),
             Function(
                 "lasso",
@@ -524,6 +692,9 @@ ASSIGNMENT = Assignment(
                     "more columns than rows": lambda rng: sparse(rng, 6, 9),
                     "one column": lambda rng: sparse(rng, 8, 1),
                     "correlated columns": lambda rng: sparse(rng, 15, 4, shared=1.5),
+                    "every weight positive": lambda rng: one_sign(rng, 1),
+                    "every weight negative": lambda rng: one_sign(rng, -1),
+                    "arrays of integers": lambda rng: whole(*sparse(rng, 20, 4, shared=0.7)),
                 },
                 mistakes=[
                     Mistake(
@@ -542,6 +713,9 @@ ASSIGNMENT = Assignment(
                         " copy the old ones?",
                     ),
                 ],
+                barred=["Lasso", "ElasticNet", "LassoLars", "lasso_path", "minimize"],
+                method="Print the loss after each update: it must never rise. Stop only when every"
+                " weight's change is small in size.",
             ),
         ),
         Derivation(
@@ -553,6 +727,14 @@ ASSIGNMENT = Assignment(
                 follows=lambda cv_error: cv_error(
                     ref.with_intercept(hitters()[0]), hitters()[1], np.arange(263) % 5
                 ),
+                mistakes=[
+                    Mistake(
+                        "training error",
+                        lambda: in_sample(ref.with_intercept(hitters()[0]), hitters()[1]),
+                        IN_SAMPLE,
+                    )
+                ],
+                method=HELD_OUT,
             ),
             Number(
                 "cv_ridge",
@@ -571,6 +753,7 @@ ASSIGNMENT = Assignment(
                     ),
                     Mistake("twice the penalty", lambda: ridge_error(0.6), DOUBLED),
                 ],
+                method=HELD_OUT,
             ),
             Number(
                 "cv_lasso",
@@ -579,9 +762,121 @@ ASSIGNMENT = Assignment(
                 form="positive",
                 tolerance=EITHER_MEAN,
                 follows=lambda lasso: salary_error(lambda X, y: lasso(X, y, 0.02)),
+                mistakes=[
+                    Mistake(
+                        "summed loss",
+                        lambda: salary_error(lambda X, y: ref.lasso(X, y, 0.02 / len(y))),
+                        SUMMED_LOSS,
+                    ),
+                    Mistake(
+                        "ridge's penalty",
+                        lambda: salary_error(lambda X, y: ref.lasso(X, y, 0.3)),
+                        "This uses the penalty that was meant for ridge.",
+                    ),
+                ],
+                method=HELD_OUT,
+            ),
+        ),
+        Derivation(
+            Number(
+                "ridge_errors",
+                1.5,
+                ridge_errors,
+                form="positive",
+                tolerance=EITHER_MEAN,
+                follows=lambda ridge_weights: ridge_errors(
+                    2 if np.allclose(ridge_weights, RIDGE_DOUBLED) else 1
+                ),
+                method=HELD_OUT,
+                mistakes=[
+                    Mistake("twice the penalty", lambda: ridge_errors(2), DOUBLED),
+                    Mistake(
+                        "summed loss",
+                        lambda: [
+                            salary_error(partial(ref.ridge_cholesky, lam=lam)) for lam in RIDGE_LAMS
+                        ],
+                        SUMMED_LOSS,
+                    ),
+                ],
+            ),
+            Number(
+                "best_lam",
+                0.5,
+                lambda: RIDGE_LAMS[ridge_errors().argmin()],
+                form="positive",
+                follows=lambda ridge_errors: RIDGE_LAMS[ridge_errors.argmin()],
+                method="Find where your errors are least, and look that place up in `ridge_lams`.",
+                mistakes=[
+                    Mistake(
+                        "position for penalty",
+                        lambda: ridge_errors().argmin(),
+                        "This is the position of the least error. Give the penalty at that"
+                        " position.",
+                    )
+                ],
+            ),
+            Number(
+                "one_se_lam",
+                1,
+                lambda: within(ridge_errors(), ridge_se()).max(),
+                form="positive",
+                follows=lambda ridge_errors: within(ridge_errors, ridge_se()).max(),
+                method="Add one standard error to the least error, and list the penalties whose"
+                " errors are no higher than that.",
+                mistakes=[
+                    Mistake(
+                        "smallest penalty",
+                        lambda: within(ridge_errors(), ridge_se()).min(),
+                        "This is the most flexible fit within reach of the best. The rule takes"
+                        " the most rigid.",
+                    ),
+                    Mistake(
+                        "standard deviation",
+                        lambda: within(ridge_errors(), ridge_se() * 5**0.5).max(),
+                        "This allows one standard deviation of the folds' errors. Their mean"
+                        " varies less.",
+                    ),
+                ],
+            ),
+        ),
+        Derivation(
+            Number(
+                "size_errors",
+                2.5,
+                lambda: size_errors(forward),
+                form="positive",
+                tolerance=EITHER_MEAN,
+                follows=lambda forward_stepwise: size_errors(forward_stepwise),
+                method="In each split, run the search on the training rows, fit the columns that"
+                " it picks, and predict the held-out rows from those same columns.",
+                mistakes=[
+                    Mistake(
+                        "selected on all the rows",
+                        leaked_errors,
+                        "The columns were picked once, from all the players. The held-out rows"
+                        " must have no say in that.",
+                    )
+                ],
+            ),
+            Number(
+                "chosen_size",
+                0.5,
+                lambda: size_errors(forward).argmin() + 1,
+                follows=lambda size_errors: size_errors.argmin() + 1,
+                method="Find where your errors are least, remembering that the first is for one"
+                " column.",
+                mistakes=[
+                    Mistake(
+                        "selected on all the rows",
+                        lambda: leaked_errors().argmin() + 1,
+                        "This is the choice when the columns are picked from all the players,"
+                        " which flatters larger models.",
+                    )
+                ],
             ),
         ),
         Plot("paths", 2),
         Written("lasso_or_ridge", 3),
-    ]
+    ],
+    personal=personal,
 )

@@ -1,13 +1,14 @@
 import numpy as np
 import pytest
-from sklearn.linear_model import Lasso, LinearRegression
+from sklearn.feature_selection import SequentialFeatureSelector
+from sklearn.linear_model import Lasso, LinearRegression, Ridge
 from sklearn.model_selection import PredefinedSplit, cross_val_predict, cross_val_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
+import linmod_ref as ref
 from autograder.questions.marker import Marker
 from autograder.questions.personal import Table
-from autograder.questions.question import Sitting
 from autograder.selfcheck.namespace import Namespace
 from tests.shipped import checks_of, shipped
 
@@ -48,9 +49,9 @@ def test_the_greedy_search_misses_the_best_pair():
 
 def test_a_lasso_on_the_summed_loss_is_named():
     def lasso(X, y, lam):
-        return Lasso(lam / len(y), fit_intercept=False, tol=1e-8, max_iter=10**5).fit(X, y).coef_
+        return ref.lasso(X, y, lam / len(y))
 
-    verdict = STEPS["lasso"].judge(Sitting(Namespace({"lasso": lasso})))
+    verdict = STEPS["lasso"].judge(Namespace({"lasso": lasso}))
     assert (verdict.score, verdict.mistakes) == (0, ("lasso: summed loss",))
 
 
@@ -85,5 +86,50 @@ def test_the_mean_of_five_nearly_equal_folds_passes():
     ("weights", "mistake"), [([4, 2.5], "scale ignored"), ([1.75, 1.25], "threshold not scaled")]
 )
 def test_a_sweep_for_standardised_columns_is_named(weights, mistake):
-    verdict = STEPS["first_sweep"].judge(Sitting(Namespace({"first_sweep": weights})))
+    verdict = STEPS["first_sweep"].judge(Namespace({"first_sweep": weights}))
     assert verdict.mistakes == (f"first_sweep: {mistake}",)
+
+
+def test_the_chosen_penalties_are_those_of_scikit_learns_ridge():
+    checks = checks_of("model_selection")
+    folds = np.array(
+        [
+            [
+                np.mean((y_out - Ridge(lam * len(y)).fit(X, y).predict(X_out)) ** 2)
+                for lam in checks.RIDGE_LAMS
+            ]
+            for X, y, X_out, y_out in checks.splits()
+        ]
+    )
+    errors = np.average(folds, axis=0, weights=[53, 53, 53, 52, 52])
+    best = errors.argmin()
+    near = errors <= errors[best] + folds[:, best].std(ddof=1) / 5**0.5
+    np.testing.assert_allclose(graded("ridge_errors"), errors)
+    assert graded("best_lam") == checks.RIDGE_LAMS[best]
+    assert graded("one_se_lam") == checks.RIDGE_LAMS[near].max()
+
+
+def test_the_error_of_two_columns_is_that_of_a_pipeline_that_selects_within_each_fold():
+    X, y = checks_of("model_selection").hitters()
+    squares = []
+    for inside, out in PredefinedSplit(np.arange(len(y)) % 5).split():
+        by_rss = [(np.arange(len(inside)),) * 2]
+        search = SequentialFeatureSelector(LinearRegression(), n_features_to_select=2, cv=by_rss)
+        model = make_pipeline(search, LinearRegression()).fit(X[inside], y[inside])
+        squares += list((y[out] - model.predict(X[out])) ** 2)
+    np.testing.assert_allclose(graded("size_errors")[1], np.mean(squares))
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_a_lasso_that_stops_on_signed_changes_loses_marks(sign):
+    def lasso(X, y, lam):
+        w = np.zeros(X.shape[1])
+        for _ in range(1000):
+            before = w.copy()
+            for j, x in enumerate(X.T):
+                w[j] = ref.soft_threshold(x @ (y - X @ w + x * w[j]), len(y) * lam) / (x @ x)
+            if np.max(sign * (w - before)) < 1e-5:
+                break
+        return w
+
+    assert STEPS["lasso"].judge(Namespace({"lasso": lasso})).status == "partial"
