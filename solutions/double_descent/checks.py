@@ -1,5 +1,6 @@
 """Interpolation and double descent."""
 
+import random
 from collections.abc import Callable
 from typing import Any
 
@@ -17,6 +18,7 @@ from autograder.questions import (
     Mistake,
     Number,
     Plot,
+    Proof,
     Tolerance,
     Written,
 )
@@ -116,6 +118,11 @@ def system(rng: Generator, n: int, d: int, rank: int = 0, scale: float = 1) -> l
     return [scale * design, rng.normal(1, 2, size=n)]
 
 
+def whole(rng: Generator, n: int, d: int) -> list[Any]:
+    """As integers, a type that the result must not inherit."""
+    return [np.rint(3 * each).astype(int) for each in system(rng, n, d)]
+
+
 def descent(rng: Generator, n: int, d: int, steps: int, spread: float = 1) -> list[Any]:
     design, y = system(rng, n, d)
     rate = rng.uniform(0.05, 0.2) * rate_limit(design)
@@ -147,6 +154,18 @@ def wide(rng: Generator) -> dict[str, Any]:
     return symbols(rng, int(rng.integers(2, 4)), int(rng.integers(7, 11)))
 
 
+TWO_AND_N = (
+    "The steps are twice too long. Look again at the factor in front of the loss: it has both a 2"
+    " and an n."
+)
+ONE_STEP = (
+    "Differentiate the loss, with the factor in front of it. Each step goes against the gradient"
+    " at the current weights."
+)
+WISHART = (
+    "Write the variance as the trace of an inverse. Decide whether X or its transpose plays the"
+    " part of Z."
+)
 NO_AVERAGE = "The gradient is that of a sum over the rows. This loss is an average."
 DOUBLED = "The steps are twice too long. The half in the loss cancels the 2 from the square."
 UPHILL = "The steps go uphill. Check the sign of the residual in the gradient."
@@ -158,6 +177,15 @@ SEEN_PART = "This measures the part of w that the fit recovers. The bias is the 
 WIDE = {"X": np.array([[1.0, 2, 0, 1], [0, 1, 3, -1]]), "y": np.array([3.0, -1])}
 TALL = {"X": np.array([[1.0, 0], [1, 1], [1, 3]]), "y": np.array([1.0, 2, 6])}
 RANK_ONE = np.array([[1.0, 2], [2, 4], [3, 6]])
+
+
+def personal(rng: random.Random) -> dict[str, object]:
+    first = [1, rng.choice([-1, 0, 1]), rng.choice([-2, -1, 1, 2])]
+    second = [0, rng.choice([1, 2]), rng.choice([-2, -1, 1, 2])]
+    y = [rng.randint(2, 12), rng.randint(2, 12)]
+    # X'X has a trace of 14 at most, so descent converges at each of these rates.
+    return {"X": [first, second], "y": y, "rate": rng.choice([0.04, 0.1, 0.2])}
+
 
 ASSIGNMENT = Assignment(
     [
@@ -173,6 +201,8 @@ ASSIGNMENT = Assignment(
                         "Multiply this by `X`: its terms add up, where they should cancel.",
                     )
                 ],
+                method="Set the last entry to 1, and solve each row's equation for the one entry"
+                " that is left.",
             ),
             Number(
                 "w_short",
@@ -192,6 +222,7 @@ ASSIGNMENT = Assignment(
                         "This is longer than the solution you began with. Check the sign of t.",
                     ),
                 ],
+                method="The squared length is a quadratic in t. Find where it is least.",
             ),
         ),
         Derivation(
@@ -212,6 +243,8 @@ ASSIGNMENT = Assignment(
                         "This is in the row space, but it fits y only if the rows are orthonormal.",
                     ),
                 ],
+                method="Put a combination of the rows into the equations, solve for its"
+                " coefficients, and substitute back.",
             ),
             Formula(
                 "projection",
@@ -226,6 +259,8 @@ ASSIGNMENT = Assignment(
                         "This projects onto the null space, the part that the data cannot see.",
                     )
                 ],
+                method="Replace y in your solution by the design times the true weights, and read"
+                " off what multiplies them.",
             ),
         ),
         Function(
@@ -240,6 +275,7 @@ ASSIGNMENT = Assignment(
                 "one column": lambda rng: system(rng, 5, 1),
                 "dependent rows and columns": lambda rng: system(rng, 8, 6, rank=3),
                 "a wide design of tiny entries": lambda rng: system(rng, 3, 5, scale=1e-11),
+                "arrays of integers": lambda rng: whole(rng, 3, 6),
             },
             mistakes=[
                 Mistake(
@@ -259,6 +295,9 @@ ASSIGNMENT = Assignment(
                     " that shares the work among all the columns is shorter.",
                 ),
             ],
+            barred=["pinv", "lstsq", "LinearRegression", "OLS"],
+            method="Rotate y by the left singular vectors, solve the scalar equations that have a"
+            " usable singular value, and rotate back. The threshold is relative.",
         ),
         Derivation(
             Number(
@@ -274,8 +313,7 @@ ASSIGNMENT = Assignment(
                     Mistake(
                         "steps doubled",
                         lambda: ref.gradient_descent(X, Y, 0.4, 2),
-                        "The steps are twice too long. Look again at the factor in front of the"
-                        " loss: it has both a 2 and an n.",
+                        TWO_AND_N,
                     ),
                     Mistake(
                         "gradient reused",
@@ -283,6 +321,7 @@ ASSIGNMENT = Assignment(
                         "Both steps use the gradient at zero, but the residual has changed.",
                     ),
                 ],
+                method=ONE_STEP,
             ),
             Number(
                 "rate_limit",
@@ -303,6 +342,33 @@ ASSIGNMENT = Assignment(
                         "This suits the flattest direction. The steepest one diverges sooner.",
                     ),
                 ],
+                method="Multiply the update by X to see what a step does to the residual. Every"
+                " eigenvalue of that matrix must be less than 1 in size.",
+            ),
+        ),
+        Derivation(
+            Number(
+                "my_step",
+                0.5,
+                lambda my: my.rate / 2 * my.X.T @ my.y,
+                method=ONE_STEP,
+                mistakes=[
+                    Mistake("not averaged", lambda my: my.rate * my.X.T @ my.y, TWO_AND_N),
+                    Mistake("uphill", lambda my: -my.rate / 2 * my.X.T @ my.y, UPHILL),
+                ],
+            ),
+            Number(
+                "my_shortest",
+                1.5,
+                lambda my: ref.min_norm(my.X, my.y),
+                method="Look for a combination of the two rows that satisfies both equations.",
+                mistakes=[
+                    Mistake(
+                        "sparse for short",
+                        lambda my: first_columns(my.X, my.y),
+                        "This fits, but a zero entry does not make a solution short.",
+                    )
+                ],
             ),
         ),
         Function(
@@ -315,6 +381,12 @@ ASSIGNMENT = Assignment(
                 "a single step": lambda rng: descent(rng, 4, 6, 1),
                 "more columns than rows": lambda rng: descent(rng, 5, 8, 20),
                 "more rows than columns": lambda rng: descent(rng, 9, 3, 8),
+                "arrays of integers": lambda rng: [
+                    *whole(rng, 4, 3),
+                    0.01,
+                    5,
+                    rng.integers(1, 5, 3),
+                ],
             },
             mistakes=[
                 Mistake("not averaged", descent_with(lambda n: n), NO_AVERAGE),
@@ -331,6 +403,7 @@ ASSIGNMENT = Assignment(
                     "This is one step short. The starting point does not count as a step.",
                 ),
             ],
+            method=ONE_STEP,
         ),
         Written("implicit_bias", 3),
         Function(
@@ -373,6 +446,8 @@ ASSIGNMENT = Assignment(
                     " number. Look at the power of the singular values.",
                 ),
             ],
+            method="The estimate is a fixed vector plus a matrix times the noise. The first gives"
+            " the bias, and the trace of the second's covariance the variance.",
         ),
         Derivation(
             Formula(
@@ -389,6 +464,7 @@ ASSIGNMENT = Assignment(
                         NEW_NOISE,
                     ),
                 ],
+                method=WISHART,
             ),
             Formula(
                 "bias_wide",
@@ -404,6 +480,8 @@ ASSIGNMENT = Assignment(
                         " the square of a projection?",
                     ),
                 ],
+                method="The bias is a projection of w. Write its squared length as a quadratic"
+                " form before you take the expectation.",
             ),
             Formula(
                 "variance_wide",
@@ -419,6 +497,7 @@ ASSIGNMENT = Assignment(
                         " plays the part of Z.",
                     ),
                 ],
+                method=WISHART,
             ),
         ),
         Function(
@@ -458,6 +537,8 @@ ASSIGNMENT = Assignment(
                     NEW_NOISE,
                 ),
             ],
+            method="Divide the top and bottom of each exact risk by n, and see what vanishes."
+            " Treat the two sides of 1 separately.",
         ),
         Derivation(
             Number(
@@ -474,6 +555,8 @@ ASSIGNMENT = Assignment(
                         " derivative to zero equates two squares.",
                     )
                 ],
+                method="Differentiate the limiting risk above 1 with respect to gamma, and take"
+                " the root that exceeds 1.",
             ),
             Number(
                 "lowest_risk",
@@ -484,6 +567,8 @@ ASSIGNMENT = Assignment(
                     best_gamma, SIGNAL, NOISE_VAR
                 ),
                 mistakes=[Mistake("new noise added", lambda: lowest_risk() + NOISE_VAR, NEW_NOISE)],
+                method="Put your gamma into the limiting risk, with both its bias and its"
+                " variance.",
             ),
         ),
         Function(
@@ -496,6 +581,7 @@ ASSIGNMENT = Assignment(
                 "more rows than columns": lambda rng: penalised(rng, 9, 3),
                 "one column": lambda rng: penalised(rng, 5, 1),
                 "dependent rows and columns": lambda rng: penalised(rng, 8, 6, rank=3),
+                "arrays of integers": lambda rng: [*whole(rng, 7, 3), rng.uniform(0.2, 0.7)],
             },
             mistakes=[
                 Mistake(
@@ -510,6 +596,19 @@ ASSIGNMENT = Assignment(
                     " count for more, not less.",
                 ),
             ],
+            barred=["Ridge", "ridge_regression"],
+            method="Set the gradient of this loss to zero, keeping the 1/n, and solve the linear"
+            " system.",
+        ),
+        Proof(
+            "ridge_helps",
+            3,
+            steps={"i": "", "d": "", "b": "", "a": "bd", "f": "a", "c": "fi"},
+            false={
+                "e": "Directions with small singular values are shrunk more than the others.",
+                "g": "A huge penalty gives no variance at all. What happens to the bias?",
+                "h": "A wide design cannot see the part of w in its null space.",
+            },
         ),
         Formula(
             "best_lam",
@@ -535,8 +634,11 @@ ASSIGNMENT = Assignment(
                     " Both sizes should appear.",
                 ),
             ],
+            method="Write minus the log posterior, and rescale it until its first term is the mean"
+            " squared error.",
         ),
         Plot("risk_curves", 3),
         Written("reading_the_curves", 4),
-    ]
+    ],
+    personal=personal,
 )
