@@ -1,5 +1,6 @@
 """Poisson regression, overdispersion, the negative binomial and zero inflation."""
 
+import random
 from collections.abc import Callable
 from functools import cache
 
@@ -21,9 +22,11 @@ from autograder.questions import (
     Mistake,
     Number,
     Plot,
+    Proof,
     Tolerance,
     Written,
 )
+from autograder.selfcheck.personal import Numbers
 
 X = with_ones(np.array([0.0, 0, 1, 1]))
 YEARS = np.array([2.0, 4, 3, 5])
@@ -32,6 +35,12 @@ SMALL_X = with_ones(np.array([-1.0, 0, 1, 2]))
 SMALL_Y = np.array([0.0, 3, 1, 7])
 SMALL_MU = np.array([0.5, 2, 2.5, 4])
 FROM_A_FIT = Tolerance(relative=3e-3)
+
+FROM_A_TAIL = Tolerance(relative=5e-3)
+# At its defaults, Powell's method stops 0.03 from the biochemists' weights, and 0.07 with zero
+# inflation. The Poisson and negative binomial weights differ by 0.05, and must be told apart.
+BY_SEARCH, BY_SEARCH_INFLATED = Tolerance(absolute=0.04), Tolerance(absolute=0.08)
+FROM_A_SEARCH = Tolerance(relative=1e-2)
 
 LogPmf = Callable[[Array, Array, float], Array]
 
@@ -82,6 +91,32 @@ def ships_fit() -> ref.GlmFit:
 
 def ships_dispersion(df: float) -> float:
     return pearson(ships()[1], ships_fit().fitted, df)
+
+
+def typeless() -> tuple[Array, Array, Array]:
+    X, y, offset = ships()
+    return np.delete(X, [1, 2, 3, 4], axis=1), y, offset
+
+
+def type_rise() -> float:
+    return ref.poisson(*typeless()).deviance - ships_fit().deviance
+
+
+def own_rise(fit: Callable[..., Array], deviance: Callable[..., float]) -> float:
+    small, big = (
+        deviance(y, np.exp(X @ fit(X, y, offset) + offset))
+        for X, y, offset in (typeless(), ships())
+    )
+    return small - big
+
+
+def chi_square(rise: float, df: int = 4) -> tuple[float, float]:
+    return rise, float(scipy.special.chdtrc(df, max(rise, 0)))
+
+
+def quasi_f(rise: float, dispersion: float) -> tuple[float, float]:
+    F = rise / 4 / dispersion
+    return F, float(scipy.special.fdtrc(4, 25, max(F, 0)))
 
 
 def interval(w: Array, cov: Array, inflation: float) -> Array:
@@ -136,6 +171,17 @@ def counts(rng: Generator, X: Array, exposed: bool = True) -> tuple[Array, Array
     return X, rng.poisson(np.exp(X @ w + offset)).astype(float), offset
 
 
+def one_sign(rng: Generator, sign: int) -> tuple[Array, Array, Array]:
+    """A stopping rule that forgets the absolute value ends after the first step on one sign."""
+    X, offset = with_ones(np.arange(30.0) % 2), np.log(rng.uniform(20, 60, 30))
+    return X, rng.poisson(np.exp(sign * X @ [1, 0.6] + offset)).astype(float), offset
+
+
+def whole(rng: Generator) -> tuple[Array, Array, Array]:
+    X, y, offset = counts(rng, with_ones(rng.integers(-2, 3, 25).astype(float)))
+    return X.astype(int), y.astype(int), offset
+
+
 def means(rng: Generator, low: float, high: float, zeros: int = 0) -> tuple[Array, Array]:
     mu = rng.uniform(low, high, 7)
     return np.r_[np.zeros(zeros), 1 + rng.poisson(mu[zeros:])], mu
@@ -145,6 +191,11 @@ def shaped(low: float, high: float) -> dict[str, Callable[[Generator], list[obje
     return {
         "small counts with zeros": lambda rng: [*means(rng, 0.3, 3, 3), rng.uniform(low, high)],
         "large means with a zero": lambda rng: [*means(rng, 4, 12, 1), rng.uniform(low, high)],
+        "y as integers": lambda rng: [
+            np.r_[0, rng.integers(1, 9, 6)],
+            rng.uniform(1, 9, 7),
+            rng.uniform(low, high),
+        ],
         "counts in the hundreds": lambda rng: [
             *np.hstack([means(rng, 0.5, 2, 1), means(rng, 200, 400)]),
             rng.uniform(low, high),
@@ -158,6 +209,27 @@ def symbols(rng: Generator) -> dict[str, object]:
 
 
 NO_EXPOSURE = "The exposure was left out, as if every unit had been watched for as long."
+RATES_AVERAGED = (
+    "This averages the ships' own rates. A ship watched for longer should count for more."
+)
+BY_N = "This divides by the number of rows, though the fit used some of them up."
+ONE_RATE = (
+    "Write the log-likelihood of one fleet's two ships in terms of their common rate, and set its"
+    " derivative to zero."
+)
+TWO_LIKELIHOODS = (
+    "Write each row's log-likelihood twice, with its own count as the mean and with the fitted"
+    " mean, and subtract."
+)
+TOTAL_VARIANCE = (
+    "Condition on the hidden variable. Add the mean of the conditional variance to the variance of"
+    " the conditional mean."
+)
+SEARCH = (
+    "Search over the six weights and one unconstrained number. Transform that number inside the"
+    " loss, and again at the end."
+)
+CHANCES = "Find each student's own probability of a zero under that fit, and add them up."
 HALF = "This is the difference of the log-likelihoods. The deviance is twice that."
 PEARSON = "This is Pearson's statistic, which only approximates the deviance."
 RECIPROCAL = "`alpha` is acting as its reciprocal, r. A larger `alpha` should mean more variance."
@@ -166,6 +238,24 @@ STRUCTURAL = "This counts only the units that are out of the game. The others ca
 BY_MEAN = "This differentiates with respect to the mean. The variable is `z`."
 COMPLEMENT = "`q` is acting as the chance of being in the game. It is that of being out of it."
 AVERAGE = "This gives everyone the average mean. Find each student's own chance of a zero."
+
+
+def fleet_rates(y: Array, t: Array) -> Array:
+    return np.asarray(y.reshape(2, 2).sum(axis=1) / t.reshape(2, 2).sum(axis=1))
+
+
+def ratio(rates: Array) -> float:
+    return float(rates[1] / rates[0])
+
+
+def fleet_means(my: Numbers) -> Array:
+    return np.asarray(my.t * fleet_rates(my.y, my.t).repeat(2))
+
+
+def personal(rng: random.Random) -> dict[str, object]:
+    a, b = rng.randint(1, 9), rng.randint(1, 7)
+    return {"t": [a, 10 - a, b, 8 - b], "y": [rng.randint(2, 14) for _ in range(4)]}
+
 
 ASSIGNMENT = Assignment(
     [
@@ -184,6 +274,8 @@ ASSIGNMENT = Assignment(
                         " factorial.",
                     ),
                 ],
+                method="Take the logarithm of the Poisson probability, and write the mean in terms"
+                " of t and z.",
             ),
             Formula(
                 "slope",
@@ -192,6 +284,7 @@ ASSIGNMENT = Assignment(
                 symbols=symbols,
                 follows=lambda log_term, z: (log_term(z=z + 1e-4) - log_term(z=z - 1e-4)) / 2e-4,
                 mistakes=[Mistake("by the mean", lambda y, t, z: y / t / np.exp(z) - 1, BY_MEAN)],
+                method="Differentiate your log-likelihood with `.diff(z)`, holding y and t fixed.",
             ),
             Formula(
                 "information",
@@ -202,6 +295,7 @@ ASSIGNMENT = Assignment(
                 mistakes=[
                     Mistake("by the mean", lambda y, t, z: y / (t * np.exp(z)) ** 2, BY_MEAN)
                 ],
+                method="Differentiate the slope once more, and change its sign.",
             ),
         ),
         Derivation(
@@ -214,8 +308,7 @@ ASSIGNMENT = Assignment(
                     Mistake(
                         "rates averaged",
                         lambda: np.diff(np.log((Y / YEARS).reshape(2, 2).mean(1)), prepend=0),
-                        "This averages the ships' own rates. A ship watched for longer should"
-                        " count for more.",
+                        RATES_AVERAGED,
                     ),
                     Mistake(
                         "two log rates",
@@ -224,6 +317,7 @@ ASSIGNMENT = Assignment(
                         " compares it with A.",
                     ),
                 ],
+                method=ONE_RATE,
             ),
             Number(
                 "hand_mu",
@@ -239,6 +333,7 @@ ASSIGNMENT = Assignment(
                         " it was watched.",
                     )
                 ],
+                method="A ship's mean depends on its fleet's rate and on how long it was watched.",
             ),
             Number(
                 "hand_deviance",
@@ -249,6 +344,42 @@ ASSIGNMENT = Assignment(
                 mistakes=[
                     Mistake("not doubled", lambda: hand_fit().deviance / 2, HALF),
                     Mistake("Pearson", lambda: pearson(Y, hand_fit().fitted), PEARSON),
+                ],
+                method=TWO_LIKELIHOODS,
+            ),
+        ),
+        Derivation(
+            Number(
+                "my_ratio",
+                1,
+                lambda my: ratio(fleet_rates(my.y, my.t)),
+                form="positive",
+                method=ONE_RATE,
+                mistakes=[
+                    Mistake(
+                        "no exposure", lambda my: ratio(fleet_rates(my.y, np.ones(4))), NO_EXPOSURE
+                    ),
+                    Mistake(
+                        "rates averaged",
+                        lambda my: ratio(fleet_rates(my.y / my.t, np.ones(4))),
+                        RATES_AVERAGED,
+                    ),
+                ],
+            ),
+            Number(
+                "my_dispersion",
+                1,
+                lambda my: pearson(my.y, fleet_means(my), 2),
+                form="positive",
+                method="A ship's fitted mean is its fleet's rate times its own years, and a"
+                " Poisson variance equals the mean.",
+                mistakes=[
+                    Mistake("divided by n", lambda my: pearson(my.y, fleet_means(my), 4), BY_N),
+                    Mistake(
+                        "one rate counted",
+                        lambda my: pearson(my.y, fleet_means(my), 3),
+                        "Two rates were fitted, and each uses up a degree of freedom.",
+                    ),
                 ],
             ),
         ),
@@ -262,6 +393,11 @@ ASSIGNMENT = Assignment(
                 "positive counts": lambda rng: means(rng, 1, 30),
                 "one zero": lambda rng: means(rng, 2, 9, 1),
                 "many zeros": lambda rng: means(rng, 0.2, 2, 5),
+                "y as integers": lambda rng: [
+                    np.r_[0, rng.integers(1, 9, 6)],
+                    rng.uniform(1, 9, 7),
+                ],
+                "counts in the hundreds": lambda rng: means(rng, 200, 400),
             },
             mistakes=[
                 Mistake("not doubled", lambda y, mu: ref.poisson_deviance(y, mu) / 2, HALF),
@@ -283,6 +419,8 @@ ASSIGNMENT = Assignment(
                     "A zero count gives `nan`, since NumPy does not take 0 log 0 to be 0.",
                 ),
             ],
+            barred=["mean_poisson_deviance", "GLM"],
+            method=TWO_LIKELIHOODS,
         ),
         Function(
             "poisson_cov",
@@ -325,6 +463,8 @@ ASSIGNMENT = Assignment(
                     " over the rows.",
                 ),
             ],
+            method="Each row adds minus the second derivative in its linear predictor, times the"
+            " outer product of its row. Invert the total.",
         ),
         Function(
             "fit_poisson",
@@ -343,6 +483,9 @@ ASSIGNMENT = Assignment(
                 "an offset of zero": lambda rng: counts(
                     rng, with_ones(predictors(rng, 30, 2)), exposed=False
                 ),
+                "every weight positive": lambda rng: one_sign(rng, 1),
+                "every weight negative": lambda rng: one_sign(rng, -1),
+                "X and y as integers": whole,
             },
             follows=lambda poisson_cov, X, y, offset: iterate(
                 lambda w: poisson_cov(X, mu := np.exp(X @ w + offset)) @ X.T @ (y - mu),
@@ -362,6 +505,9 @@ ASSIGNMENT = Assignment(
                     "`offset` was used as the exposure. It is already the exposure's logarithm.",
                 ),
             ],
+            barred=["minimize", "PoissonRegressor", "Poisson", "GLM"],
+            method="Work out the means afresh at each step, offset included, and stop only when"
+            " every entry of the step is small in size.",
         ),
         Derivation(
             Number(
@@ -373,6 +519,7 @@ ASSIGNMENT = Assignment(
                 mistakes=[
                     Mistake("no exposure", lambda: ref.poisson(*ships()[:2]).coef, NO_EXPOSURE)
                 ],
+                method="The response is `incidents`, and the offset must be on the log scale.",
             ),
             Number(
                 "mu_ships",
@@ -390,6 +537,7 @@ ASSIGNMENT = Assignment(
                     ),
                     Mistake("no exposure", lambda: ref.poisson(*ships()[:2]).fitted, NO_EXPOSURE),
                 ],
+                method="Exponentiate the linear predictor together with the offset.",
             ),
             Number(
                 "ships_deviance",
@@ -397,6 +545,11 @@ ASSIGNMENT = Assignment(
                 lambda: ships_fit().deviance,
                 form="nonnegative",
                 follows=lambda poisson_deviance, mu_ships: poisson_deviance(ships()[1], mu_ships),
+                mistakes=[
+                    Mistake("not doubled", lambda: ships_fit().deviance / 2, HALF),
+                    Mistake("Pearson", lambda: ships_dispersion(1), PEARSON),
+                ],
+                method="Compare the 34 counts with their fitted means, not with the fitted rates.",
             ),
             Number(
                 "ships_df",
@@ -410,6 +563,7 @@ ASSIGNMENT = Assignment(
                         " weight to estimate.",
                     )
                 ],
+                method="Count the rows of the design, and the weights that were estimated.",
             ),
         ),
         Derivation(
@@ -424,7 +578,7 @@ ASSIGNMENT = Assignment(
                     Mistake(
                         "divided by n",
                         lambda: ships_dispersion(34),
-                        "This divides by the number of rows, though the fit used some of them up.",
+                        BY_N,
                     ),
                     Mistake(
                         "from the deviance",
@@ -433,6 +587,8 @@ ASSIGNMENT = Assignment(
                         " Pearson's residuals.",
                     ),
                 ],
+                method="Use the fitted means, exposure included, both in each residual and in its"
+                " scale.",
             ),
             Number(
                 "period_interval",
@@ -459,14 +615,60 @@ ASSIGNMENT = Assignment(
                         "This is the interval for the weight. Turn it into one for the ratio.",
                     ),
                 ],
+                method="Take the last weight and its inflated variance, form the interval on the"
+                " log scale, and transform its ends.",
+            ),
+        ),
+        Derivation(
+            Number(
+                "type_test",
+                1,
+                lambda: chi_square(type_rise()),
+                form={"statistic": "any", "p": "probability"},
+                tolerance=FROM_A_TAIL,
+                follows=lambda fit_poisson, poisson_deviance: chi_square(
+                    own_rise(fit_poisson, poisson_deviance)
+                ),
+                method="Keep the ones, the other predictors and the offset. Count the degrees of"
+                " freedom as the columns that were dropped.",
+                mistakes=[
+                    Mistake(
+                        "one degree of freedom",
+                        lambda: chi_square(type_rise(), 1),
+                        "The p-value is for one weight. The hypothesis sets several to zero.",
+                    ),
+                    Mistake(
+                        "doubled again",
+                        lambda: chi_square(2 * type_rise()),
+                        "The rise was doubled, but a deviance has the factor of 2 in it already.",
+                    ),
+                ],
+            ),
+            Number(
+                "type_quasi",
+                1,
+                lambda: quasi_f(type_rise(), ships_dispersion(25)),
+                form={"F": "any", "p": "probability"},
+                tolerance=FROM_A_TAIL,
+                follows=lambda type_test, dispersion: quasi_f(type_test[0], dispersion),
+                method="Compare the rise for each dropped column with the dispersion, which has"
+                " the bigger model's residual degrees of freedom.",
+                mistakes=[
+                    Mistake(
+                        "not per column",
+                        lambda: quasi_f(4 * type_rise(), ships_dispersion(25)),
+                        "An F statistic divides its numerator by that numerator's degrees of"
+                        " freedom too.",
+                    )
+                ],
             ),
         ),
         Choice(
             "without_offset",
             1,
-            right="b",
+            right="a",
             wrong={
-                "a": "Overdispersion alone leaves the weights consistent. Is the mean the same?",
+                "b": "Overdispersion alone leaves the weights consistent. Is the mean the same?",
                 "c": "That holds only if every row has the same exposure. Look at `service`.",
                 "d": "An offset is no weight on a row. Work out each type's incidents per month.",
             },
@@ -491,6 +693,7 @@ ASSIGNMENT = Assignment(
                         " still varies.",
                     ),
                 ],
+                method=TOTAL_VARIANCE,
             ),
             Formula(
                 "zip_mean",
@@ -498,6 +701,7 @@ ASSIGNMENT = Assignment(
                 lambda mu, q: (1 - q) * mu,
                 symbols=symbols,
                 mistakes=[Mistake("complement", lambda mu, q: q * mu, COMPLEMENT)],
+                method="Average the means of the two kinds of unit, each with its probability.",
             ),
             Formula(
                 "zip_variance",
@@ -513,7 +717,19 @@ ASSIGNMENT = Assignment(
                         " differ too.",
                     )
                 ],
+                method=TOTAL_VARIANCE,
             ),
+        ),
+        Proof(
+            "excess_zeros",
+            3,
+            steps={"i": "", "f": "", "a": "", "h": "a", "d": "h", "c": "dfi"},
+            false={
+                "b": "An expectation passes through a linear function, not through a curved one.",
+                "e": "A count that is always 1 or 1000 can have a huge variance and no zeros.",
+                "g": "Adding variables is not mixing their distributions. Compare this count's"
+                " variance with its mean.",
+            },
         ),
         Derivation(
             Function(
@@ -533,6 +749,10 @@ ASSIGNMENT = Assignment(
                         NO_FACTORIAL,
                     ),
                 ],
+                barred=["pmf", "logpmf"],
+                method="Multiply the Poisson probability by the gamma density, collect the powers"
+                " of u and the exponents, and integrate. Check that your probabilities add up to"
+                " 1.",
             ),
             Function(
                 "zip_log_pmf",
@@ -560,6 +780,9 @@ ASSIGNMENT = Assignment(
                         NO_FACTORIAL,
                     ),
                 ],
+                barred=["pmf", "logpmf"],
+                method="A zero can arise in two ways, and a positive count in one. Keep the"
+                " factorial on the log scale.",
             ),
         ),
         Derivation(
@@ -567,7 +790,7 @@ ASSIGNMENT = Assignment(
                 "w_phd",
                 0.5,
                 poisson_fit,
-                tolerance=FITTED,
+                tolerance=BY_SEARCH,
                 follows=lambda fit_poisson: fit_poisson(*phd(), 0 * phd()[1]),
                 mistakes=[
                     Mistake(
@@ -577,13 +800,14 @@ ASSIGNMENT = Assignment(
                         " its logarithm.",
                     )
                 ],
+                method="Fit `articles` on `X_phd`, with the same exposure for everyone.",
             ),
             Number(
                 "negbin_fit",
                 1.5,
                 negbin_fit,
                 form={"w": "any", "alpha": "positive"},
-                tolerance=FITTED,
+                tolerance=BY_SEARCH,
                 follows=lambda negbin_log_pmf: own_fit(negbin_log_pmf, np.exp),
                 mistakes=[
                     Mistake(
@@ -594,18 +818,25 @@ ASSIGNMENT = Assignment(
                         lambda: (negbin_fit()[0], np.log(negbin_fit()[1])),
                         "The last number is the optimiser's own parameter. Turn it into `alpha`.",
                     ),
+                    Mistake(
+                        "Poisson weights",
+                        lambda: (poisson_fit(), negbin_fit()[1]),
+                        "These are the Poisson weights. Fit the weights together with `alpha`.",
+                    ),
                 ],
+                method=SEARCH,
             ),
             Number(
                 "zip_fit",
                 1.5,
                 zip_fit,
                 form={"w": "any", "q": "probability"},
-                tolerance=FITTED,
+                tolerance=BY_SEARCH_INFLATED,
                 follows=lambda zip_log_pmf: own_fit(zip_log_pmf, ref.sigmoid),
                 mistakes=[
                     Mistake("complement", lambda: (zip_fit()[0], 1 - zip_fit()[1]), COMPLEMENT)
                 ],
+                method=SEARCH,
             ),
         ),
         Derivation(
@@ -613,27 +844,38 @@ ASSIGNMENT = Assignment(
                 "zeros_poisson",
                 0.5,
                 lambda: np.exp(-phd_means(poisson_fit())).sum(),
-                tolerance=FROM_A_FIT,
+                tolerance=FROM_A_SEARCH,
                 follows=lambda w_phd: np.exp(-phd_means(w_phd)).sum(),
                 mistakes=[Mistake("average mean", lambda: 915 * np.exp(-phd()[1].mean()), AVERAGE)],
+                method=CHANCES,
             ),
             Number(
                 "zeros_negbin",
                 0.5,
                 lambda: zeros(negbin_log_pmf, *negbin_fit()),
-                tolerance=FROM_A_FIT,
+                tolerance=FROM_A_SEARCH,
                 follows=lambda negbin_log_pmf, negbin_fit: zeros(negbin_log_pmf, *negbin_fit),
+                mistakes=[
+                    Mistake(
+                        "reciprocal",
+                        lambda: zeros(negbin_log_pmf, negbin_fit()[0], 1 / negbin_fit()[1]),
+                        RECIPROCAL,
+                    )
+                ],
+                method=CHANCES,
             ),
             Number(
                 "zeros_zip",
                 0.5,
                 lambda: zeros(zip_log_pmf, *zip_fit()),
-                tolerance=FROM_A_FIT,
+                tolerance=FROM_A_SEARCH,
                 follows=lambda zip_log_pmf, zip_fit: zeros(zip_log_pmf, *zip_fit),
                 mistakes=[Mistake("structural zeros only", lambda: 915 * zip_fit()[1], STRUCTURAL)],
+                method=CHANCES,
             ),
         ),
         Plot("frequencies", 2),
         Written("which_model", 3),
-    ]
+    ],
+    personal=personal,
 )

@@ -2,11 +2,11 @@ import numpy as np
 import pytest
 import statsmodels.api as sm
 import sympy as sp
+from scipy import optimize, special
 from scipy.stats import nbinom, poisson
 
 from autograder.questions.marker import Marker
 from autograder.questions.personal import Table
-from autograder.questions.question import Sitting
 from autograder.selfcheck.namespace import Namespace
 from tests.shipped import checks_of, shipped
 
@@ -18,7 +18,7 @@ def graded(name):
 
 
 def judged(name, answer):
-    return STEPS[name].judge(Sitting(Namespace({name: answer})))
+    return STEPS[name].judge(Namespace({name: answer}))
 
 
 def test_the_ships_deviance_is_the_published_one():
@@ -64,3 +64,41 @@ def test_taking_q_for_its_complement_is_charged_once():
 def test_the_plain_poisson_moments_earn_nothing():
     mu = sp.Symbol("mu", positive=True)
     assert marked(zip_mean=mu, zip_variance=mu).result("zip_variance").score == 0
+
+
+def test_the_tests_of_type_use_the_deviances_of_statsmodels():
+    X, y, offset = checks_of("count_outcomes").ships()
+    big, small = (
+        sm.GLM(y, design, sm.families.Poisson(), offset=offset).fit()
+        for design in (X, X[:, [0, 5, 6, 7, 8]])
+    )
+    rise = small.deviance - big.deviance
+    assert graded("type_test")[0] == pytest.approx(rise)
+    assert graded("type_quasi")[0] == pytest.approx(rise / 4 / (big.pearson_chi2 / 25))
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_a_stopping_rule_with_no_absolute_value_loses_marks(sign):
+    def answer(X, y, offset):
+        w = np.zeros(X.shape[1])
+        for _ in range(100):
+            mu = np.exp(X @ w + offset)
+            step = np.linalg.solve((X.T * mu) @ X, X.T @ (y - mu))
+            w += step
+            if np.max(sign * step) < 1e-8:
+                break
+        return w
+
+    assert judged("fit_poisson", answer).status != "correct"
+
+
+@pytest.mark.parametrize(("model", "link"), [("negbin", np.exp), ("zip", special.expit)])
+def test_powells_method_at_its_defaults_fits_the_biochemists(model, link):
+    X, y = checks_of("count_outcomes").phd()
+    log_pmf = STEPS[f"{model}_log_pmf"].reference
+    b = optimize.minimize(
+        lambda b: -log_pmf(y, np.exp(X @ b[:6]), link(b[6])).sum(), np.zeros(7), method="Powell"
+    ).x
+    zeros = np.exp(log_pmf(0 * y, np.exp(X @ b[:6]), link(b[6]))).sum()
+    assert judged(f"{model}_fit", (b[:6], link(b[6]))).status == "correct"
+    assert judged(f"zeros_{model}", zeros).status == "correct"
