@@ -1,6 +1,7 @@
 """Generalised estimating equations, working correlations and robust standard errors."""
 
 import math
+import random
 from collections.abc import Callable
 from functools import cache
 from typing import Any
@@ -23,8 +24,10 @@ from autograder.questions import (
     Mistake,
     Number,
     Plot,
+    Proof,
     Written,
 )
+from autograder.selfcheck.personal import Numbers
 
 SIZES = np.array([1, 2, 3])
 Y = np.array([2.0, 3, 5, 6, 8, 13])
@@ -127,6 +130,28 @@ def trial(structure: str = "exchangeable") -> ref.GeeFit:
     return ref.gee(*epil(), "poisson", structure)
 
 
+@cache
+def with_alpha(structure: str) -> ref.GeeFit:
+    return ref.gee(*epil(), "poisson", structure, alpha=0.5)
+
+
+def under(R: Array) -> tuple[Array, Array, Array]:
+    """The trial's weights, scores and B, with this working correlation for every patient."""
+    X, y, _ = epil()
+
+    def at(w: Array) -> tuple[Array, Array]:
+        Z = (X * np.exp(X @ w / 2)[:, None]).reshape(-1, 4, 4)
+        weighted, e = inv(R) @ Z, residuals(X, y, w).reshape(-1, 4)
+        return np.einsum("gij,gi->gj", weighted, e), np.einsum("gij,gik->jk", weighted, Z)
+
+    def step(w: Array) -> Array:
+        U, B = at(w)
+        return solve(B, U.sum(axis=0))
+
+    w = iterate(step, trial("independence").coef, cap=50)
+    return w, *at(w)
+
+
 def se_poisson() -> Array:
     return ref.poisson(*epil()[:2]).stderr
 
@@ -152,11 +177,17 @@ def grouped(rng: Generator, sizes: list[int], d: int, shuffled: bool = False) ->
     return X, y.astype(float), np.asarray(labels[index])
 
 
+def whole(rng: Generator) -> Data:
+    X, y, groups = grouped(rng, [2, 4, 5] * 3, 2)
+    return X, y.astype(int), groups
+
+
 SAMPLES: dict[str, Callable[[Generator], Data]] = {
     "groups of one size": lambda rng: grouped(rng, [3] * 9, 3),
     "groups of different sizes": lambda rng: grouped(rng, [1, 2, 3, 4, 5] * 2, 2),
     "an intercept alone": lambda rng: grouped(rng, [2, 3, 4, 5] * 3, 1),
     "shuffled rows and labels with gaps": lambda rng: grouped(rng, [2, 3, 4] * 3, 3, True),
+    "y as integers": whole,
 }
 
 
@@ -190,8 +221,40 @@ def symbols(rng: Generator) -> dict[str, object]:
 
 
 INDEPENDENT = "This is the answer for independent observations: the correlation had no effect."
+EQUAL_GROUPS = "This weights the groups equally, which is right only for a correlation of 1."
+ONE_SLICE = "What does multiplying a variable by a constant do to its variance?"
+BALANCE = (
+    "Write each group's score as a multiple of its mean less w, and make the three add up to zero."
+)
+SCATTER = (
+    "Evaluate the three scores at your estimate. The estimate's error is about their sum over B,"
+    " and they are independent."
+)
+STILL_EXCHANGEABLE = "This uses the exchangeable correlation, which does not fade with the lag."
 VARIANCES = "These are variances. A standard error is a square root."
 MODEL_BASED = "This is model-based: it trusts the working covariance, and never uses the scores."
+
+
+def worth(my: Numbers) -> Array:
+    return np.asarray(my.sizes / inflation(my.sizes, my.alpha))
+
+
+def scatter(weights: Array, deviations: Array) -> float:
+    """The sandwich variance of a weighted mean of groups."""
+    return float(np.sum((weights * deviations) ** 2) / weights.sum() ** 2)
+
+
+def my_variance(my: Numbers) -> float:
+    return scatter(worth(my), my.means - np.average(my.means, weights=worth(my)))
+
+
+def personal(rng: random.Random) -> dict[str, object]:
+    return {
+        "sizes": [rng.choice([1, 2]), rng.choice([3, 4, 5]), rng.choice([6, 7, 9])],
+        "means": rng.sample(range(2, 16), 3),
+        "alpha": rng.choice([0.2, 0.25, 0.5]),
+    }
+
 
 ASSIGNMENT = Assignment(
     [
@@ -215,6 +278,8 @@ ASSIGNMENT = Assignment(
                         "This is the variance of the group's total, not of its mean.",
                     ),
                 ],
+                method="The variance of a sum adds up every entry of the covariance matrix. Count"
+                " those on the diagonal and those off it.",
             ),
             Formula(
                 "var_change",
@@ -234,6 +299,7 @@ ASSIGNMENT = Assignment(
                         "Expand the square of a difference. How often does the cross term occur?",
                     ),
                 ],
+                method="Expand the variance of a difference into two variances and a covariance.",
             ),
         ),
         Derivation(
@@ -250,6 +316,8 @@ ASSIGNMENT = Assignment(
                         "This correlates all 120 measurements. Different patients are independent.",
                     )
                 ],
+                method="Find the variance of the average of the 30 patients' means, and equate it"
+                " to that of a mean of independent measurements.",
             ),
             Number(
                 "coverage",
@@ -270,6 +338,8 @@ ASSIGNMENT = Assignment(
                         "The interval can miss on either side. This counts only one.",
                     ),
                 ],
+                method="Express the interval's half-width in true standard errors of the average,"
+                " and use the normal distribution.",
             ),
         ),
         Function(
@@ -286,7 +356,11 @@ ASSIGNMENT = Assignment(
                 "exchangeable": structured("exchangeable", 0.2, 0.8),
                 "ar1": structured("ar1", 0.2, 0.8),
                 "ar1 with a negative alpha": structured("ar1", -0.8, -0.2),
-                "a single visit": lambda rng: [1, rng.uniform(0.2, 0.8), "exchangeable"],
+                "exchangeable, with a single visit": lambda rng: [
+                    1,
+                    rng.uniform(0.2, 0.8),
+                    "exchangeable",
+                ],
             },
             mistakes=[
                 Mistake(
@@ -308,6 +382,8 @@ ASSIGNMENT = Assignment(
                     " correlation with itself?",
                 ),
             ],
+            method="Start from the matrix of distances between visits. Each structure is a"
+            " function of it, with ones on the diagonal.",
         ),
         Derivation(
             Number(
@@ -323,6 +399,8 @@ ASSIGNMENT = Assignment(
                         "This uses the working covariance where its inverse belongs.",
                     ),
                 ],
+                method="D is a vector of ones. Find its eigenvalue by adding up a row of V: the"
+                " inverse has the reciprocal.",
             ),
             Number(
                 "hand_mean",
@@ -334,25 +412,58 @@ ASSIGNMENT = Assignment(
                     Mistake(
                         "groups weighted equally",
                         lambda: GROUP_MEANS.mean(),
-                        "This weights the groups equally, which is right only for a"
-                        " correlation of 1.",
+                        EQUAL_GROUPS,
                     ),
                 ],
+                method=BALANCE,
             ),
             Number(
                 "hand_variance",
                 1,
                 lambda: hand_fit().cov[0, 0],
                 form="positive",
-                follows=lambda hand_weights, hand_mean: np.sum(
-                    (hand_weights * (GROUP_MEANS - hand_mean) / hand_weights.sum()) ** 2
+                follows=lambda hand_weights, hand_mean: scatter(
+                    hand_weights, GROUP_MEANS - hand_mean
                 ),
                 mistakes=[
                     Mistake("model-based", lambda: 1 / hand_weights().sum(), MODEL_BASED),
                     Mistake(
                         "one slice of bread",
                         lambda: hand_fit().cov[0, 0] * hand_weights().sum(),
-                        "What does multiplying a variable by a constant do to its variance?",
+                        ONE_SLICE,
+                    ),
+                ],
+                method=SCATTER,
+            ),
+        ),
+        Derivation(
+            Number(
+                "my_mean",
+                1,
+                lambda my: np.average(my.means, weights=worth(my)),
+                method=BALANCE,
+                mistakes=[
+                    Mistake(
+                        "independent",
+                        lambda my: np.average(my.means, weights=my.sizes),
+                        INDEPENDENT,
+                    ),
+                    Mistake("groups weighted equally", lambda my: my.means.mean(), EQUAL_GROUPS),
+                ],
+            ),
+            Number(
+                "my_variance",
+                1,
+                my_variance,
+                form="positive",
+                follows=lambda my_mean, my: scatter(worth(my), my.means - my_mean),
+                method=SCATTER,
+                mistakes=[
+                    Mistake("model-based", lambda my: 1 / worth(my).sum(), MODEL_BASED),
+                    Mistake(
+                        "one slice of bread",
+                        lambda my: my_variance(my) * worth(my).sum(),
+                        ONE_SLICE,
                     ),
                 ],
             ),
@@ -393,6 +504,19 @@ ASSIGNMENT = Assignment(
                     "This has a small-sample correction, which the question leaves out.",
                 ),
             ],
+            method="Add up the outer products of the scores, and apply the rule for the covariance"
+            " of a linear map.",
+        ),
+        Proof(
+            "best_weights",
+            3,
+            steps={"f": "", "e": "f", "i": "f", "d": "ei", "a": "f", "h": "ad"},
+            false={
+                "b": "The data do not know your guess. Which matrix is the covariance of y?",
+                "c": "Work out the expectation of a weighted average whose weights add up to 1.",
+                "g": "With unequal variances and a strong correlation, a row can get a negative"
+                " weight.",
+            },
         ),
         Function(
             "moments",
@@ -400,7 +524,7 @@ ASSIGNMENT = Assignment(
             moments,
             form={"phi": "positive", "alpha": "any"},
             examples=[{"e": (SMALL["y"] - 4) / 2, "groups": SMALL["groups"], "d": 2}],
-            cases={kind: with_residuals(kind) for kind in SAMPLES},
+            cases={kind: with_residuals(kind) for kind in SAMPLES if kind != "y as integers"},
             mistakes=[
                 Mistake(
                     "no degrees of freedom",
@@ -423,6 +547,8 @@ ASSIGNMENT = Assignment(
                     "The sum has each pair in both orders, while the divisor has it once.",
                 ),
             ],
+            method="Go through the groups by label, listing each pair of rows once. Keep a total"
+            " of the products and a count of the pairs.",
         ),
         Function(
             "gee_terms",
@@ -455,6 +581,8 @@ ASSIGNMENT = Assignment(
                     "Look at the diagonal of your V. It should hold the means, not their squares.",
                 ),
             ],
+            method="For one group at a time, build the means, D and V, checking each one's shape."
+            " D follows from the chain rule.",
         ),
         Function(
             "fit_gee",
@@ -474,15 +602,19 @@ ASSIGNMENT = Assignment(
                     "This stops after the first step. Look at your loop and its test for stopping.",
                 ),
             ],
+            barred=["GEE"],
+            method="Each pass needs fresh residuals, a fresh alpha and fresh scores. Stop only"
+            " when every entry of the step is small in size.",
         ),
         Choice(
             "robust_to",
             1,
-            right="b",
+            right="bdf",
             wrong={
-                "a": "The middle of the sandwich has one term for each group. Are three enough?",
+                "a": "The middle of the sandwich has one term for each group. Are four enough?",
                 "c": "A confounder biases the estimate. Can any standard error undo a bias?",
-                "d": "That is what model-based errors need. Where did the derivation use it?",
+                "e": "The sandwich adds up the groups' own variances. What does that assume about"
+                " different groups?",
             },
         ),
         Derivation(
@@ -502,6 +634,8 @@ ASSIGNMENT = Assignment(
                         "This inverts the diagonal entries of B. Invert the whole matrix first.",
                     ),
                 ],
+                method="Find B with no correlation, invert it, and take the standard errors from"
+                " its diagonal.",
             ),
             Number(
                 "se_quasi",
@@ -518,6 +652,8 @@ ASSIGNMENT = Assignment(
                         "The dispersion multiplies the variances, not the standard errors.",
                     )
                 ],
+                method="Estimate the dispersion from the Pearson residuals at `w_poisson`, and"
+                " apply it to the covariance.",
             ),
         ),
         Derivation(
@@ -528,12 +664,22 @@ ASSIGNMENT = Assignment(
                 tolerance=ITERATED,
                 follows=lambda fit_gee: fit_gee(*epil()),
                 mistakes=[Mistake("independent", lambda: trial("independence").coef, INDEPENDENT)],
+                method="Pass `X_epil`, `seizures` and `subject`, in that order.",
             ),
             Number(
                 "alpha_gee",
                 0.5,
                 lambda: trial().alpha,
                 follows=lambda moments, w_gee: at_epil(moments, w_gee)[1],
+                mistakes=[
+                    Mistake(
+                        "a covariance",
+                        lambda: trial().alpha * trial().scale,
+                        "This is a covariance of the residuals. Their variance is not 1.",
+                    )
+                ],
+                method="Use the Pearson residuals at the GEE's weights, with d the number of"
+                " columns.",
             ),
             Number(
                 "se_robust",
@@ -551,6 +697,42 @@ ASSIGNMENT = Assignment(
                         lambda: trial().stderr * np.sqrt(trial().scale),
                         "The scores already carry the overdispersion. Do not scale by it again.",
                     ),
+                ],
+                method="Evaluate the scores and B at your weights and alpha, and take the standard"
+                " errors from the sandwich's diagonal.",
+            ),
+        ),
+        Derivation(
+            Number(
+                "w_ar1",
+                1,
+                lambda: with_alpha("ar1").coef,
+                tolerance=ITERATED,
+                follows=lambda working_correlation: under(working_correlation(4, 0.5, "ar1"))[0],
+                method="Only R changes. Build each patient's V from it, and take the same steps as"
+                " before, without estimating alpha.",
+                mistakes=[
+                    Mistake(
+                        "exchangeable", lambda: with_alpha("exchangeable").coef, STILL_EXCHANGEABLE
+                    )
+                ],
+            ),
+            Number(
+                "se_ar1",
+                1,
+                lambda: with_alpha("ar1").stderr,
+                form="positive",
+                follows=lambda working_correlation, sandwich: errors(
+                    sandwich(*under(working_correlation(4, 0.5, "ar1"))[1:])
+                ),
+                method="Use the scores and B of the new working correlation, at the new weights.",
+                mistakes=[
+                    Mistake(
+                        "exchangeable",
+                        lambda: with_alpha("exchangeable").stderr,
+                        STILL_EXCHANGEABLE,
+                    ),
+                    Mistake("model-based", lambda: with_alpha("ar1").naive_stderr, MODEL_BASED),
                 ],
             ),
         ),
@@ -571,8 +753,11 @@ ASSIGNMENT = Assignment(
                     "Patient 49 is still in the fit. Drop every row whose `subject` is 49.",
                 ),
             ],
+            method="Drop the same rows from the design, the counts and the labels. Then turn the"
+            " weight of treatment into a ratio.",
         ),
         Plot("intervals", 2),
         Written("verdict", 3),
-    ]
+    ],
+    personal=personal,
 )

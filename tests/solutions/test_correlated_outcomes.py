@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 import statsmodels.api as sm
 
-from autograder.questions.question import Sitting
 from autograder.selfcheck.namespace import Namespace
 from tests.shipped import checks_of, shipped
 
@@ -14,7 +13,7 @@ def graded(name):
 
 
 def judged(name, answer):
-    return STEPS[name].judge(Sitting(Namespace({name: answer})))
+    return STEPS[name].judge(Namespace({name: answer}))
 
 
 def test_the_hand_calculation_has_its_exact_values():
@@ -36,3 +35,15 @@ def test_the_epilepsy_fit_agrees_with_statsmodels():
 def test_a_fit_that_ignores_the_groups_is_named():
     verdict = judged("fit_gee", lambda X, y, groups: sm.Poisson(y, X).fit(disp=0).params)
     assert (verdict.score, verdict.mistakes) == (0, ("fit_gee: independent",))
+
+
+def test_the_ar1_fit_agrees_with_statsmodels():
+    X, y, groups = checks_of("correlated_outcomes").epil()
+    structure = sm.cov_struct.Autoregressive(grid=True)
+    structure.dep_params = 0.5
+    model = sm.GEE(
+        y, X, groups, family=sm.families.Poisson(), cov_struct=structure, update_dep=False
+    )
+    fit = model.fit()
+    np.testing.assert_allclose(graded("w_ar1")[0], fit.params, rtol=1e-5)
+    np.testing.assert_allclose(graded("se_ar1")[0], fit.bse, rtol=1e-5)
