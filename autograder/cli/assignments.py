@@ -19,7 +19,8 @@ def list_homework(names: Names = None, as_json: Json = False, course: CourseDir 
     from autograder.course.settings import load_course
 
     settings = load_course(course)
-    listed = [listing(settings, name) for name in names or settings.names]
+    detailed = bool(names) or as_json
+    listed = [listing(settings, name, with_needs=detailed) for name in names or settings.names]
     if as_json:
         import msgspec
 

@@ -31,7 +31,8 @@ class Listing(msgspec.Struct):
     released: bool
 
 
-def listing(course: Course, name: str) -> Listing:
+def listing(course: Course, name: str, *, with_needs: bool) -> Listing:
+    """Finding what each question needs takes as long as all the rest."""
     has_sources = name in (*course.homework, *source_names(course.directory, SHIPPED))
     if not has_sources and (release := stored_release(course, name)):
         homework = release.latest
@@ -47,7 +48,8 @@ def listing(course: Course, name: str) -> Listing:
         selection = picked.selections[pick.source]
         heading = selection.outline.headings[pick.original]
         kind = selection.questions[pick.original].kind
-        needs = [f"{pick.source}.{each}" for each in selection.needs(pick.original)]
+        needed = selection.needs(pick.original) if with_needs else []
+        needs = [f"{pick.source}.{each}" for each in needed]
         listed = Listed(
             pick.name, kind, pick.points, heading.title, pick.minutes, pick.origin, needs
         )

@@ -84,6 +84,8 @@ def _named(course: Course, name: str, *, extras: bool) -> Iterator[tuple[Source,
 
 def _require_needs(selection: Selection) -> None:
     source, taken = selection.source.name, selection.taken
+    if taken == list(selection.questions):
+        return
     for number, name in enumerate(taken):
         needs = selection.needs(name)
         if missing := [f'"{source}.{each}"' for each in needs if each not in taken]:
