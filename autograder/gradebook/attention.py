@@ -18,7 +18,15 @@ from autograder.submissions.person import LOOSE, Person
 ConcernKind = (
     HoldKind
     | Literal[
-        "unmatched", "choice", "empty", "timeout", "package", "shared_id", "wrong_id", "undated"
+        "unmatched",
+        "override",
+        "choice",
+        "empty",
+        "timeout",
+        "package",
+        "shared_id",
+        "wrong_id",
+        "undated",
     ]
 )
 _FEW = 5
@@ -108,6 +116,9 @@ def _remarks(
     held = any(hold.kind == "identity" for hold in standing.holds)
     if attempt and roster.people and not (standing.people or held):
         yield "unmatched", "matches nobody on the roster (see `linmod identify`)"
+    overridden = [mark.name for mark in standing.marks if mark.entry.override is not None]
+    if overridden and standing.entry.override is not None:
+        yield "override", f"the overridden total takes no account of {', '.join(overridden)}"
     if not (attempt and result) or standing.entry.override is not None:
         return
     if attempt.doubtful:

@@ -236,3 +236,10 @@ def test_every_answer_is_in_exactly_one_share_of_about_the_same_size(id, slack):
 def test_a_share_that_makes_no_sense_is_refused(text):
     with pytest.raises(LinmodError, match="write 2/3"):
         gb.Share.parse(text)
+
+
+def test_a_question_overridden_unaware_of_an_overridden_total_is_pointed_out(ann, bob):
+    ann.do(gb.save_override, "1", gb.TOTAL, 5, "On paper", revision=None)
+    bob.do(gb.save_override, "1", "w", 1, "Appeal", revision=None)
+    found = ann.merge(bob).do(gb.concerns, ann.do(gb.standings))
+    assert [concern.students for concern in found if concern.kind == "override"] == [("1",)]

@@ -130,7 +130,13 @@ def test_common_wrong_answers_and_choices_are_no_leads():
     assert found == {"ab": 20, "ac": 10, "bc": 10}
 
 
-def test_a_class_with_nothing_graded_is_refused(tmp_path):
+def test_a_class_with_nothing_graded_is_refused_until_a_total_is_given(tmp_path):
     grade(tmp_path, {"ada.ipynb": "{"})
     with pytest.raises(LinmodError, match="no submission"):
         write_report(tmp_path, NAME, tmp_path / "report.html")
+    with gb.open_gradebook(tmp_path) as book:
+        gb.save_override(
+            book, NAME, gb.standings(book, NAME)[0].student, gb.TOTAL, 7, "PDF", revision=0
+        )
+    write_report(tmp_path, NAME, tmp_path / "report.html")
+    assert json.loads(linmod(tmp_path, "report", NAME, "--json"))["mean"] == 7
