@@ -1,8 +1,21 @@
 """Marks from format 1, whose digests equal none that are made now."""
 
-from autograder.course.releases import Release
+from autograder.course.releases import Release, load_release
 from autograder.gradebook.answers import attempt_notebook, proves_identity, stored_digest
 from autograder.gradebook.store import Gradebook
+
+
+def renew_all_digests(book: Gradebook) -> None:
+    """So that identical answers can be marked together."""
+    rows = book.run(
+        "SELECT assignment, student, w.digest FROM answers w JOIN attempts a ON a.id = attempt "
+        "WHERE version != ''"
+    )
+    old = {(name, student) for name, student, digest in rows if not proves_identity(digest)}
+    releases = {name: load_release(book.course, name) for name in dict(old)}
+    for name, student in () if book.read_only else sorted(old):
+        with book.transaction():
+            renew_digests(book, releases[name], student)
 
 
 def renew_digests(book: Gradebook, release: Release, student: str) -> None:

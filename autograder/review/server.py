@@ -13,6 +13,7 @@ from werkzeug.middleware.dispatcher import DispatcherMiddleware
 
 from autograder.errors import LinmodError
 from autograder.gradebook import Conflict, Share, open_gradebook
+from autograder.gradebook.old_digests import renew_all_digests
 from autograder.review import figures, marking, overview, student_page, term_page
 from autograder.review.context import POLICY, Site
 from autograder.review.windows import Windows
@@ -65,6 +66,7 @@ def open_server(
 
 def create_app(course: Path, author: str | None = None, share: Share | None = None) -> Flask:
     with open_gradebook(course, author=author) as book:
+        renew_all_digests(book)
         site = Site(course.resolve(), book.author, share or Share(), Windows())
     app = Flask(__name__)
     app.config.update(SITE=site, TRUSTED_HOSTS=[HOST, "localhost"])
