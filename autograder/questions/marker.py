@@ -55,7 +55,8 @@ class Marker:
         self.claimed_id = self._whose()
         earlier = EarlierAnswers(work, self.table.numbers(self.claimed_id))
         for step in steps:
-            judged = [(self._judge(step, e, earlier), e) for e in self.sheet.entries(step)]
+            entries = self.sheet.entries(step)
+            judged = [(self._junk_noted(step, self._judge(step, e, earlier)), e) for e in entries]
             best = max(judged, key=lambda pair: _merit(pair[0]))
             self.verdicts[step.name], self.counted[step.name] = best
             self._latest[step.name] = best[0] if best[0].sound else judged[-1][0]
@@ -103,17 +104,20 @@ class Marker:
             changed = any(
                 self._latest.get(s.name) is not self.verdicts.get(s.name) for s in sources
             )
-            verdicts = (
-                step.verdict(
-                    entry.response, earlier.my, partial(self._earlier, step, each, earlier)
-                )
-                for each in ([self.verdicts, self._latest] if changed else [self.verdicts])
-            )
-            return max(verdicts, key=_merit)
+            known = [self.verdicts, self._latest] if changed else [self.verdicts]
+            finders = (partial(self._earlier, step, each, earlier) for each in known)
+            return max((step.verdict(entry.response, earlier.my, f) for f in finders), key=_merit)
         except Exception as error:
             cause = f"{type(error).__name__}: {error}"
             feedback = f"The check failed, not your work ({cause})."
             return Verdict("grader_error", feedback=feedback, bug=error)
+
+    def _junk_noted(self, step: Step, verdict: Verdict) -> Verdict:
+        """A wrong answer that follows a junk function or formula carries no more than that does."""
+        sources = (self.verdicts.get(each.name) for each in self.assignment.sources(step))
+        if not verdict.sound and any(each and each.junk for each in sources):
+            return replace(verdict, carries=False, junk=True)
+        return replace(verdict, junk=verdict.filler and step.kind != "number")
 
     def _unidentified(self, entry: Entry) -> Verdict | None:
         """Why a personal answer cannot be judged, if it cannot."""

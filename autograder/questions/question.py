@@ -43,7 +43,10 @@ class Verdict:
     """Whether later answers may follow from it: not if it is blank, malformed or a filler."""
     filler: bool = False
     """Whether it only fills the gap, as a constant does."""
+    junk: bool = False
+    """Whether it is a function or formula that is a filler, or is wrong and comes from one."""
     barred: bool = False
+    """Whether it calls a routine that the question bars."""
     value: Any = None
     """A number's value, if it is well formed."""
     bug: Exception | None = None

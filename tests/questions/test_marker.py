@@ -345,6 +345,13 @@ def test_a_constant_with_noise_on_it_carries_nothing():
     assert marks(USES, size=lambda v: v.sum(), at_two=4)["at_two"].score == 1
 
 
+def test_a_number_that_comes_from_a_junk_function_carries_nothing():
+    doubled = Number("doubled", 1, lambda: 16.0, follows=lambda at_two: 2 * at_two)
+    chain = Assignment([*USES.questions, doubled])
+    assert marks(chain, size=lambda v: 7, at_two=7, doubled=14)["doubled"].score == 0
+    assert marks(chain, at_two=7, doubled=14)["doubled"].score == 1
+
+
 def test_a_function_that_ignores_its_arguments_carries_nothing():
     def size(*given):
         return given[0].sum()
