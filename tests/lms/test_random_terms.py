@@ -26,7 +26,8 @@ from autograder.output.feedback import write_feedback
 from tests.small_course import REASON
 from tests.systems import CLASS, DUE, Blackboard, Brightspace, Canvas, Gradescope, Moodle, Upload
 
-SEEDS = 1
+SEEDS = {Canvas: 1, Moodle: 4, Gradescope: 1, Blackboard: 1, Brightspace: 1}
+"""Moodle leaves the most to be worked out."""
 STEPS = 30
 
 
@@ -278,8 +279,7 @@ def random_step(rng):
     return rng.choices([step[1:] for step in weighted], [step[0] for step in weighted])[0]
 
 
-@pytest.mark.parametrize("seed", range(SEEDS))
-@pytest.mark.parametrize("lms", [Canvas, Moodle, Gradescope, Blackboard, Brightspace])
+@pytest.mark.parametrize(("lms", "seed"), [(lms, n) for lms in SEEDS for n in range(SEEDS[lms])])
 def test_every_output_shows_the_true_grade_or_a_hold(course, lms, seed):
     rng = random.Random(f"{lms.__name__} {seed}")
     course.lms = lms()
