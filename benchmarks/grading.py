@@ -77,6 +77,8 @@ def throughput(work: Class, per_worker: int) -> Row:
     if lower := [key for key, score in scores.items() if graded[key]["score"] < score]:
         raise RuntimeError(f"{name}: linmod gives less than Otter to {lower}")
     alike = sum(graded[key]["score"] == score for key, score in scores.items())
+    if not all(scores.values()):
+        raise RuntimeError(f"{name}: Otter gave a 0, so its time may be that of a failure")
     theirs = start_up + each * count / cores()
     return (
         f"`linmod grade {name}`",
@@ -98,12 +100,13 @@ def _own_code(work: Class) -> float:
         archive.extractall(folder)
     sys.path.insert(0, str(folder))
     try:
-        seconds = [own_seconds(work.homework, cells, folder) for cells in [sample[0], *sample]]
+        seconds = [own_seconds(work.homework, cells, folder) for cells in sample * 2]
     finally:
         sys.path.remove(str(folder))
         for module in [name for name in sys.modules if name.startswith("selfcheck")]:
             del sys.modules[module]
-    return mean(seconds[1:]) * len(work.cells)
+    # The first round pays for late imports.
+    return mean(seconds[len(sample) :]) * len(work.cells)
 
 
 def _cold_start(work: Class) -> Row:

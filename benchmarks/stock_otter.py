@@ -12,6 +12,7 @@ from benchmarks.timing import timed
 _OTTER = """
 import json, multiprocessing, os, pathlib, sys, time
 os.environ["OPENBLAS_NUM_THREADS"] = "1"  # As in our own workers: it makes Otter faster.
+os.environ.pop("PYTHONPATH", None)  # Its kernels must import the zip's copy of the checks.
 from concurrent.futures import ProcessPoolExecutor
 from otter.api import grade_submission
 
