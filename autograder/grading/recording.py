@@ -39,7 +39,8 @@ def register(book: Gradebook, release: Release, arriving: str = "") -> None:
 
 
 def _register_questions(book: Gradebook, release: Release, newest_first: list[str]) -> None:
-    name, seen = release.name, set()
+    name = release.name
+    seen: set[str] = set()
     book.update("questions", {"position": None}, {"assignment": name})
     for homework in map(release.version, newest_first):
         for question in homework.assignment.questions:
