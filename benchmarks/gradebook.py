@@ -1,6 +1,7 @@
 """The TA's commands, timed as subprocesses on a graded and marked class."""
 
 import csv
+import shutil
 import tempfile
 import zipfile
 from collections.abc import Iterator
@@ -10,9 +11,10 @@ from autograder.course.releases import load_release
 from autograder.course.settings import SETTINGS, load_course
 from autograder.demo.canvas import write_download, write_gradebook
 from autograder.demo.marking import mark_written
-from autograder.demo.students import Student, simulate
+from autograder.demo.students import Student
 from autograder.grading.whole_class import grade_downloads
 from autograder.notebook.writing import notebook_json
+from benchmarks import submissions
 from benchmarks.timing import Row, seconds
 
 NAME = "cholesky_ridge"
@@ -30,7 +32,7 @@ def build_course(directory: Path, count: int, *, moodle: bool = False) -> None:
         f'timezone = "UTC"\nlate.percent_per_day = 10\ndue.{NAME} = 2026-10-05\n'
     )
     homework = load_release(load_course(directory), NAME).latest
-    students = list(simulate(homework, count, seed=0))
+    students = list(submissions.students(homework, count))
     if moodle:
         _write_moodle(students, directory)
     else:
@@ -57,7 +59,7 @@ def _write_moodle(students: list[Student], directory: Path) -> None:
 
 
 def measure(quick: bool = False) -> Iterator[Row]:
-    for count in (30,) if quick else (30, 2000):
+    for count in (30,) if quick else (30, 1000):
         size = f"{count:,} students"
         for lms in ("canvas", "moodle"):
             with tempfile.TemporaryDirectory() as folder:
@@ -70,5 +72,15 @@ def measure(quick: bool = False) -> Iterator[Row]:
                 if lms == "canvas":
                     yield "`linmod export --to csv`", size, seconds(course, *export, "csv")
                     yield "`linmod excuse`", size, seconds(course, "excuse", NAME, "40001")
+                    yield from ((what, size, taken) for what, taken in _term_commands(course))
                 taken = seconds(course, *export, lms, "--template", template)
                 yield f"`linmod export --to {lms}`", size, taken
+
+
+def _term_commands(course: Path) -> Iterator[tuple[str, str]]:
+    yield "`linmod export --all`", seconds(course, "export", "--all", "--out", "term.csv")
+    yield "`linmod update`, no change", seconds(course, "update", NAME, "--yes")
+    with tempfile.TemporaryDirectory() as folder:
+        copy = shutil.copytree(course, Path(folder, "copy"))
+        seconds(copy, "override", NAME, "40002", "--total", "1", "--reason", "timing")
+        yield "`linmod merge`, one change", seconds(course, "merge", str(copy))

@@ -154,7 +154,7 @@ def write_class(name: str, count: int, folder: Path) -> Class:
     timed(course, [SCRIPTS / "linmod", "release", name, "--out", folder / "release"])
     shutil.copy(folder / "release" / name / "autograder.zip", folder)
     homework = load_release(load_course(course), name).latest
-    cells = {folder / f"{id}.ipynb": cells for id, cells in students(homework, count)}
+    cells = {folder / f"{each.id}.ipynb": each.cells for each in students(homework, count)}
     for path, notebook in cells.items():
         path.write_text(as_saved(notebook))
     return Class(homework, folder, cells)

@@ -31,7 +31,7 @@ TIMED_KEY = """key => new Promise(done => {
 
 
 def measure(quick: bool = False) -> Iterator[Row]:
-    for count in (30,) if quick else (30, 2000):
+    for count in (30,) if quick else (30, 200):
         with tempfile.TemporaryDirectory() as folder:
             build_course(Path(folder), count)
             for what, figure in _figures(Path(folder)):

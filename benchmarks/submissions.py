@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from autograder.course.homework import Homework
-from autograder.demo.students import simulate
+from autograder.demo.students import Student, simulate
 from autograder.notebook.cells import Cell
 from autograder.notebook.writing import notebook_json
 
@@ -26,7 +26,7 @@ def back_solve(U, z):
 _SLIPS = {" + ": " - ", " - ": " + ", " / ": " * ", ".T ": " "}
 
 
-def students(homework: Homework, count: int) -> Iterator[tuple[str, list[Cell]]]:
+def students(homework: Homework, count: int) -> Iterator[Student]:
     given = {cell.source for cell in homework.handout.cells}
     for student in simulate(homework, count, seed=1):
         rng, cells = random.Random(student.id), list(student.cells)
@@ -43,7 +43,7 @@ def students(homework: Homework, count: int) -> Iterator[tuple[str, list[Cell]]]
         if rng.random() < PHOTOS:
             photo = base64.b64encode(rng.randbytes(PHOTO_BYTES)).decode()
             cells.append(Cell("markdown", f"![My working](data:image/jpeg;base64,{photo})"))
-        yield student.id, cells
+        yield replace(student, cells=cells)
 
 
 def with_endless_loop(cells: Sequence[Cell]) -> list[Cell]:

@@ -34,6 +34,11 @@ _SPARE = 4
 """Workers beyond the cores, which take over while others are held up by slow work."""
 
 
+def warm_up(homework: Homework) -> None:
+    """Start to load the handout's libraries, and return at once."""
+    shared_template().expect(cell.source for cell in homework.handout.cells if cell.role == "given")
+
+
 @contextlib.contextmanager
 def open_sandbox(
     homework: Homework,

@@ -20,7 +20,7 @@ from autograder.gradebook.intake import Received, adopt_early_adjustments, recei
 from autograder.gradebook.opening import open_gradebook
 from autograder.gradebook.store import FILENAME, Gradebook
 from autograder.grading.attempts import Graded, grade_attempts
-from autograder.grading.batch import limits_for
+from autograder.grading.batch import limits_for, warm_up
 from autograder.grading.recording import record, register
 from autograder.lms.classlists import read_class_list
 from autograder.lms.downloads import open_downloads
@@ -63,6 +63,7 @@ def grade_downloads(
     """
     course, limit = load_course(directory), limits_for(timeout).step
     release = stored_in_force(course, name) or load_release(course, name)
+    warm_up(release.latest)
     people = read_class_list(roster).roster if roster else None
     with open_downloads(release.latest, paths) as found:
         release = _release_for(course, release, found)

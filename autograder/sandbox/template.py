@@ -1,6 +1,7 @@
 """The trusted side's handle on the warm template, from which confined processes are forked."""
 
 import atexit
+import contextlib
 import multiprocessing.connection
 import os
 import site
@@ -9,12 +10,14 @@ import subprocess
 import sys
 import tempfile
 import threading
+from collections.abc import Iterable
 from pathlib import Path
 from typing import IO
 
 from autograder.errors import LinmodError
 from autograder.sandbox import scratch
 from autograder.sandbox.forking import FORK_SETTINGS
+from autograder.sandbox.libraries import named_in
 
 GONE = "The template process has died."
 
@@ -79,6 +82,12 @@ class Template:
             raise LinmodError(
                 f"Students' code cannot be confined here, so none was run. {self._problem}"
             )
+
+    def expect(self, sources: Iterable[str]) -> None:
+        """Have it load the libraries that this code names, while we do something else."""
+        # A template that has died is reported by `wait`.
+        with contextlib.suppress(OSError):
+            self._requests.send(bytes([named_in(sources)]))
 
     def fork(self, libraries: int, *files: socket.socket | IO[bytes], reply: socket.socket) -> None:
         """Ask for a confined process that has these files, and wait until `reply` can be read.

@@ -158,7 +158,8 @@ def test_an_installed_copy_in_the_course_folder_is_out_of_reach(tmp_path, user):
     site = tmp_path / "course" / ".venv" / "site-packages"
     shutil.copytree(CHECKOUT / "autograder", site / "autograder")
     secrets = [tmp_path / "letter.txt", tmp_path / "course" / "gradebook.sqlite"]
-    secrets += [site / name / "x.py" for name in ("solutions", "assignments", "linmod_ref")]
+    secrets += [site / name / "x.py" for name in ("linmod_bank", "linmod_ref")]
+    secrets += [tmp_path / "course" / name / "x.py" for name in ("releases", "solutions")]
     secrets += [site / "autograder" / "checks" / "x.py"]
     for path in (*secrets, site / "extra.py", site / "linmod-1.dist-info" / "METADATA"):
         path.parent.mkdir(exist_ok=True)

@@ -42,10 +42,13 @@ class Server:
                     if not asked:
                         return
                     names = libraries.requested(asked[0])
-                    if large or set(names).isdisjoint(libraries.LARGE):
-                        self._start(names, *descriptors)
-                    else:
+                    if not large and set(names) & set(libraries.LARGE):
                         self._pass_on(asked, descriptors)
+                        continue
+                    for name in names:
+                        preload.load(self._shell, name)
+                    if descriptors:
+                        self._start(*descriptors)
         finally:
             for pid in self._children.values():
                 _end(pid)
@@ -53,12 +56,10 @@ class Server:
                 self._larger[0].close()
                 os.waitpid(self._larger[1], 0)
 
-    def _start(self, names: list[str], leash: int, channel: int, progress: int) -> None:
-        for name in names:
-            preload.load(self._shell, name)
+    def _start(self, leash: int, channel: int, progress: int) -> None:
         self._selector.register(leash, selectors.EVENT_READ)
         serve = partial(session.serve, self._shell, self._walls, channel, progress)
-        self._children[leash] = pid = _fork(serve, closing=list(self._selector.get_map()))
+        self._children[leash] = pid = _fork(serve, closing=self._watched())
         os.close(channel)
         os.close(progress)
         _tell(leash, pid)
@@ -67,12 +68,15 @@ class Server:
         if not self._larger:
             near, far = socket.socketpair()
             self._selector.register(near, selectors.EVENT_READ)
-            others = {*self._selector.get_map(), *descriptors} - {self._lifeline}
+            others = {*self._watched(), *descriptors} - {self._lifeline}
             self._larger = near, _fork(partial(self._serve_large, far), closing=list(others))
             far.close()
         socket.send_fds(self._larger[0], [asked], descriptors)
         for descriptor in descriptors:
             os.close(descriptor)
+
+    def _watched(self) -> list[int]:
+        return [key.fd for key in self._selector.get_map().values()]
 
     def _serve_large(self, requests: socket.socket) -> None:
         Server(self._shell, self._walls, self._lifeline).serve(requests, large=True)

@@ -60,7 +60,8 @@ def _nothing(*_: object, **__: object) -> None:
 
 
 def _display(*_: object, display_id: object = None, **__: object) -> object:
-    return IPython.display.DisplayHandle() if display_id else None
+    handle: Callable[[], object] = IPython.display.DisplayHandle
+    return handle() if display_id else None
 
 
 class Grader:
