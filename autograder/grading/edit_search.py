@@ -48,6 +48,7 @@ def variants(
     """What the answer gives after each edit. With `only`, the edits of those cells, one by one."""
     step, shapes = scheme.question, [part.shape for part in scheme.reference[0]]
     inputs = {} if step.kind == "number" else scheme.trials[0].inputs
+    request: dict[str, object]
     request = {"kind": step.kind, "name": step.name, "form": step.parts, "shapes": shapes}
     request |= {"inputs": list(inputs), "frozen": frozen, "only": only}
     arguments = [json.dumps(request), *inputs.values()]

@@ -90,10 +90,6 @@ class Earlier:
 FindEarlier = Callable[[], Mapping[str, Earlier]]
 
 
-def Sitting(work: Work) -> Work:
-    return work
-
-
 @dataclass(eq=False)
 class Question:
     name: str
