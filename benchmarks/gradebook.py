@@ -82,5 +82,5 @@ def _term_commands(course: Path) -> Iterator[tuple[str, str]]:
     yield "`linmod update`, no change", seconds(course, "update", NAME, "--yes")
     with tempfile.TemporaryDirectory() as folder:
         copy = shutil.copytree(course, Path(folder, "copy"))
-        seconds(copy, "override", NAME, "40002", "--total", "1", "--reason", "timing")
+        seconds(copy, "override", NAME, "40002", "1", "--reason", "timing")
         yield "`linmod merge`, one change", seconds(course, "merge", str(copy))
