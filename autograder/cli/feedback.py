@@ -16,7 +16,7 @@ def feedback(
     out: Annotated[Path, typer.Option(file_okay=False, help="The folder to write.")],
     course: CourseDir = Path(),
 ) -> None:
-    """Write a page for each student, and a zip of them for Canvas or Moodle."""
+    """Write a page for each student, and a zip of them for the LMS."""
     from rich.console import Console
 
     from autograder.cli.progress import progress_bar

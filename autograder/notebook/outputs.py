@@ -29,11 +29,13 @@ class Outputs:
 
 
 class _Output(msgspec.Struct):
-    data: dict[str, Any] = {}
-    name: str = ""
-    text: str | list[str] = ""
-    ename: str = ""
-    evalue: str = ""
+    """Loosely typed, so that one odd output does not cost a notebook all of its pictures."""
+
+    data: dict[str, Any] | None = None
+    name: Any = ""
+    text: Any = ""
+    ename: Any = ""
+    evalue: Any = ""
 
 
 class _Cell(msgspec.Struct):
@@ -58,8 +60,9 @@ def saved_outputs(notebook: bytes) -> dict[int, Outputs]:
 def _outputs(cell: _Cell) -> Outputs:
     figures, printed = [], []
     for output in cell.outputs or ():
-        text = _joined(output.text or output.data.get("text/plain"))
-        if figure := _image(output.data):
+        data = output.data or {}
+        text = _joined(output.text or data.get("text/plain"))
+        if figure := _image(data):
             figures.append(figure)
         elif output.ename:
             printed.append(f"{output.ename}: {output.evalue}")

@@ -61,6 +61,9 @@ class SavedNotebook:
         self.cells, self.content, self.files = cells, content, files
         self._room = MAX_PICTURES
         self._pictured: set[str] = set()
+        self._by_name: dict[str, list[str]] = {}
+        for path in files:
+            self._by_name.setdefault(path.rpartition("/")[2].casefold(), []).append(path)
 
     @cached_property
     def outputs(self) -> dict[int, Outputs]:
@@ -112,7 +115,7 @@ class SavedNotebook:
     def _file(self, address: str) -> str:
         """The address may be a path on the student's own machine, so its last part is enough."""
         name = re.split(r"[/\\]", address)[-1].casefold()
-        paths = [path for path in self.files if path.rpartition("/")[2].casefold() == name]
+        paths = self._by_name.get(name, [])
         path = max(paths, key=lambda path: (address.endswith(path), len(path)), default="")
         if not path or self._room <= 0:
             return ""

@@ -14,7 +14,7 @@ from werkzeug.middleware.dispatcher import DispatcherMiddleware
 from autograder.errors import LinmodError
 from autograder.gradebook import Conflict, Share, open_gradebook
 from autograder.gradebook.old_digests import renew_all_digests
-from autograder.review import figures, marking, overview, student_page, term_page
+from autograder.review import figures, overview, question_page, student_page, term_page
 from autograder.review.context import POLICY, Site
 from autograder.review.windows import Windows
 
@@ -70,7 +70,7 @@ def create_app(course: Path, author: str | None = None, share: Share | None = No
         site = Site(course.resolve(), book.author, share or Share(), Windows())
     app = Flask(__name__)
     app.config.update(SITE=site, TRUSTED_HOSTS=[HOST, "localhost"])
-    for pages in (overview, marking, figures, student_page, term_page):
+    for pages in (overview, question_page, figures, student_page, term_page):
         app.register_blueprint(pages.routes)
     app.register_error_handler(HTTPException, _explain)
     app.before_request(_refuse_other_sites)

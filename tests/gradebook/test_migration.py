@@ -14,7 +14,9 @@ import pytest
 from autograder import gradebook as gb
 from autograder.course.releases import load_release
 from autograder.errors import LinmodError
+from autograder.gradebook.answers import proves_identity
 from autograder.grading.merged_folders import merge_folders
+from autograder.review import create_app
 from tests.classroom import NAME, Classroom
 
 HERE = Path(__file__).with_name("first_release")
@@ -79,6 +81,16 @@ def test_an_old_mark_holds_for_the_same_answer_handed_in_again(old):
     old.grade(old.folder / "resubmission.zip")
     assert old.standings()["1"].attempt.upload_order == 921
     assert students(old) == EXPECTED["students"]
+
+
+def test_the_marking_page_renews_old_digests_and_moves_no_grade(old):
+    def provable():
+        with old.open() as book:
+            return sum(proves_identity(each) for (each,) in book.run("SELECT digest FROM answers"))
+
+    assert not provable()
+    create_app(old.course)
+    assert provable() and students(old) == EXPECTED["students"]
 
 
 def test_a_read_only_folder_is_exported_and_left_as_it_was(old, monkeypatch):

@@ -1,5 +1,5 @@
-"""A page for each student, and the zips in which Canvas and Moodle take them back."""
+"""A page for each student, and the zips in which an LMS takes them back."""
 
-from autograder.output.feedback.writing import Feedback, write_feedback
+from autograder.output.feedback.folder import Feedback, write_feedback
 
 __all__ = ["Feedback", "write_feedback"]

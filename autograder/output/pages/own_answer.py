@@ -26,7 +26,7 @@ def own_answer(shown: str, question: Question) -> Markup:
 
 def _step(name: str, text: str, kind: str) -> Markup:
     if kind == "formula" and (latex := formula_latex(text)):
-        typeset = markdown(f"`{name}`: ${latex}$" if name else f"$${latex}$$")
+        typeset = markdown(f"`{name}` $${latex}$$" if name else f"$${latex}$$")
         return Markup('<div class="theirs">{}</div>').format(typeset)
     named = name and not text.startswith("def ")
     return Markup("<pre>{}</pre>").format(code(f"{name} = {text}" if named else text))

@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 from typer.testing import CliRunner
 
 from autograder.cli import app
+from autograder.course.blocks import read_blocks
 from autograder.course.solved import solved_cells
 from autograder.errors import LinmodError
 from autograder.gradebook import (
@@ -28,10 +29,11 @@ from autograder.gradebook.adjustments import set_days_late
 from autograder.gradebook.answers import attempt_notebook
 from autograder.output.feedback import write_feedback
 from autograder.output.feedback.content import content_for
-from autograder.output.feedback.writing import page_name
+from autograder.output.feedback.folder import page_name
 from autograder.output.pages.markup import markdown, phrase, remark
 from tests.classroom import CHOICE, HOMEWORK, zipped
 from tests.output.pages.classroom import NAME, PIXEL, PLOT, WRITTEN, grade, mark_all, notebook
+from tests.shipped import ROOT
 
 SPY = "def ridge_cholesky(X, y, lam):\n    print('SPIED', X)\n    return y"
 ADA = {
@@ -206,3 +208,11 @@ def test_a_download_in_the_feedback_folder_is_neither_replaced_nor_removed(grade
     with pytest.raises(LinmodError, match=f"{name} exists"):
         write_feedback(graded, NAME, tmp_path)
     assert (tmp_path / name).read_bytes() == b"the only copy"
+
+
+@pytest.mark.parametrize(
+    "path", sorted(ROOT.glob("solutions/*/solution.md")), ids=lambda p: p.parent.name
+)
+def test_every_shipped_rubric_item_has_other_words_for_what_was_missing(path):
+    rubrics = [block.text for block in read_blocks(path) if block.role == "rubric"]
+    assert [line for line in "\n".join(rubrics).splitlines() if " Missing: " not in line] == []
