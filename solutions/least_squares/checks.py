@@ -118,13 +118,13 @@ def group_design(x: Array, group: Array) -> Array:
 def enzyme_weights(design: Callable[[Array, Array], Array]) -> Array:
     table = columns("least_squares", "puromycin.csv")
     X = design(table["concentration"], table["treated"].astype(int))
-    return np.linalg.lstsq(X, table["rate"])[0]
+    return ref.min_norm(X, table["rate"])
 
 
 def crash_weights(design: Callable[[Array, Array], Array]) -> Array:
     table = columns("least_squares", "mcycle.csv")
     X = design(table["time"], np.array([14.0, 21, 31, 40]))
-    return np.linalg.lstsq(X, table["acceleration"])[0]
+    return ref.min_norm(X, table["acceleration"])
 
 
 def indicators(group: Array) -> Array:

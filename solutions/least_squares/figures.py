@@ -20,7 +20,7 @@ def projection() -> None:
         (fitted, response, "C3"),
     ]:
         arrow = {"arrowstyle": "-|>", "color": colour, "lw": 1.6, "shrinkA": 0, "shrinkB": 0}
-        ax.annotate("", tuple(end), tuple(start), arrowprops=arrow)
+        ax.annotate("", (end[0], end[1]), (start[0], start[1]), arrowprops=arrow)
     along, up = -0.07 * fitted, np.array([0, 0.28])
     ax.plot(*np.transpose(fitted + np.array([along, along + up, up])), color="black", lw=0.8)
     for x, y, text, colour in [

@@ -63,7 +63,7 @@ def vaccine_weight(frailty: float, controls: int) -> float:
 
 
 def group_errors(w: float, noise_var: float = 0.5) -> Array:
-    return noise_var + GROUP_VARIANCES * (GROUP_SLOPES - w) ** 2
+    return np.asarray(noise_var + GROUP_VARIANCES * (GROUP_SLOPES - w) ** 2)
 
 
 def pooled(weights: Array) -> float:

@@ -361,7 +361,7 @@ ASSIGNMENT = Assignment(
                     ),
                     Mistake(
                         "left on the log scale",
-                        lambda: np.sqrt(greenwood(nine().at_risk)),
+                        lambda: np.sqrt(greenwood(nine().at_risk.astype(float))),
                         "This is the standard error of the curve's logarithm. Use the delta method"
                         " once more.",
                     ),
