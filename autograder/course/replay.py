@@ -33,8 +33,16 @@ class _Statement(NamedTuple):
 
 def safe_copy(namespace: Mapping[str, Any]) -> dict[str, Any]:
     """Safe from code that changes an array, a list or a random generator in place."""
-    changeable = (np.ndarray, np.random.Generator, list)
-    return {k: copy.deepcopy(v) if isinstance(v, changeable) else v for k, v in namespace.items()}
+    return {name: _copied(value) for name, value in namespace.items()}
+
+
+def _copied(value: Any) -> Any:
+    # No deep copy of what they hold: an array of a figure's axes would bring the whole figure.
+    if type(value) in (list, tuple):
+        return type(value)(map(_copied, value))
+    if isinstance(value, np.ndarray):
+        return copy.copy(value)
+    return copy.deepcopy(value) if isinstance(value, np.random.Generator) else value
 
 
 class Replay:
