@@ -84,7 +84,13 @@ def _note(result: Result) -> Cell:
 
 
 def _search(homework: Homework, sandbox: Sandbox, job: Job[None]) -> dict[str, str] | None:
-    claimed_id, names = json.loads(job.cells[-1].source)
+    return search_one(homework, sandbox, job, *json.loads(job.cells[-1].source))
+
+
+def search_one(
+    homework: Homework, sandbox: Sandbox, job: Job[None], claimed_id: str, names: dict[str, str]
+) -> dict[str, str]:
+    """`names` gives, for each question to search, its variable that went wrong."""
     my, steps = homework.table.numbers(claimed_id), homework.assignment.steps
     sources = [cell.source for cell in job.cells if cell.kind == "code"]
     given = {cell.source for cell in homework.handout.cells if cell.role != "answer"}

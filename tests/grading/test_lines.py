@@ -11,6 +11,7 @@ from autograder.course.solved import solved_cells
 from autograder.gradebook import open_gradebook
 from autograder.grading import lines
 from autograder.grading.batch import open_sandbox
+from autograder.grading.edit_search import search_files
 from autograder.grading.marking import Job
 from autograder.sandbox.work import ConfinedWork
 from tests.course_folder import CourseFolder
@@ -68,7 +69,7 @@ def test_the_students_code_is_sent_no_right_value_and_nothing_after_a_match(monk
 
     monkeypatch.setattr(ConfinedWork, "call", noting)
     cells = solved_cells(sample(), {"variance": SLIPS["variance"]})
-    with open_sandbox(sample(), lines.search_files()) as sandbox:
+    with open_sandbox(sample(), search_files()) as sandbox:
         found = lines.search_one(sample(), sandbox, Job(None, cells), "", {"variance": "variance"})
     assert found == {"variance": "squares = (x + m) ** 2"}
     [request], *more = sent

@@ -48,7 +48,8 @@ def line_found(source, right=RIGHT, ask=ask, **given):
     [
         ("X + lam", "X - lam"),
         ("(y[i] - X[i] @ w) ** 2", "(y[i] - X[i] @ w)"),
-        ("np.linalg.inv(A)", "A"),
+        ("np.linalg.inv(A)", "np.sqrt(A)"),
+        ("(y[i] - X[i] @ w)", "(y[d] - X[d] @ w)"),
         ("np.linalg.inv(A)", "(1 / A)"),
         ("lam * np.eye(d)", "lam"),
         ("lam * np.eye(d)", "np.eye(d)"),

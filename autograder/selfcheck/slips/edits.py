@@ -159,7 +159,7 @@ def _calls(node: ast.Call) -> Iterator[Change]:
     if len(arguments) > 1:
         yield from ((LESS_COMMON, altered(node, args=each)) for each in _shortened(arguments))
     yield from ((COMMON, altered(node, keywords=each)) for each in _shortened(keywords))
-    for other in (word for group in _CONFUSED if name in group for word in group if word != name):
+    for other in confused_with(name):
         field = "attr" if isinstance(function, ast.Attribute) else "id"
         yield COMMON, altered(node, func=altered(function, **{field: other}))
     for takers, options in _KEYWORDS.items():
@@ -185,6 +185,10 @@ def _calls(node: ast.Call) -> Iterator[Change]:
             yield COMMON, altered(inner, args=[altered(node, args=[innermost])])
     if name == "range":
         yield COMMON, at(node, ast.Call(at(node, ast.Name("reversed", ast.Load())), [node], []))
+
+
+def confused_with(name: str) -> list[str]:
+    return [word for group in _CONFUSED if name in group for word in group if word != name]
 
 
 def _exchanged(items: Sequence[Any]) -> Iterator[list[Any]]:

@@ -111,6 +111,9 @@ class Search(Generic[T]):
             if index in self._doubt
             for edit in all_edits(piece.tree, watcher)
         ]
+        # One slip can often be undone on several lines. The likeliest is where the code's own
+        # operator or name changes and nothing is added, and nearest to the answer.
+        found.sort(key=lambda each: (each[1].adds, -each[0]))
         found.sort(key=lambda each: 3 ** (each[1].rarity + self._doubt[each[0]]) * costs[each[0]])
         for index, edit in found[:MOST_EDITS]:
             if self._spent > BUDGET * (3 if edit.rarity == edits.COMMON else 1):

@@ -3,6 +3,7 @@
 import ast
 import copy
 import sys
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cache, cached_property, partial
@@ -14,6 +15,7 @@ from .program import mentioned
 _WATCH = "_slips_watch"
 _MOST_GLOBALS = 10
 _MOST_TERMS = 12
+_WORD: dict[type, str] = {ast.Name: "id", ast.Attribute: "attr", ast.Constant: "value"}
 _NEVER_EDITED = (ast.arguments, ast.Raise, ast.Assert, ast.JoinedStr, ast.pattern, ast.alias)
 
 
@@ -25,6 +27,7 @@ class Edit:
     """The list, or the attributes of the node, in which it replaces one entry."""
     slot: int | str
     make: Callable[[], object]
+    adds: bool = False
 
 
 class Watcher:
@@ -104,7 +107,38 @@ def all_edits(tree: ast.Module, watcher: Watcher) -> Iterator[Edit]:
             yield Edit(rarity, node.lineno, holder, slot, partial(copy.copy, changed))
         if _is_term(node, parent):
             for rarity, text in terms.terms(node, parent, *watcher.about(node)):
-                yield Edit(rarity, node.lineno, holder, slot, partial(_filled, text, node))
+                make, adds = partial(_filled, text, node), not text.isidentifier()
+                yield Edit(rarity, node.lineno, holder, slot, make, adds)
+        if isinstance(node, ast.Assign | ast.AugAssign | ast.Return | ast.Expr):
+            for exchange in _repeated(node, watcher):
+                make = partial(_throughout, node, exchange)
+                yield Edit(edits.LESS_COMMON, node.lineno, holder, slot, make)
+
+
+def _repeated(statement: ast.stmt, watcher: Watcher) -> Iterator[dict[object, object]]:
+    """Exchanges for a word or a whole number that one statement has more than once."""
+    words: dict[object, list[Any]] = defaultdict(list)
+    for node in ast.walk(statement):
+        if field := _WORD.get(type(node)):
+            words[getattr(node, field)].append(node)
+    for word, (first, *again) in words.items():
+        if again and isinstance(first, ast.Attribute):
+            yield from ({word: other} for other in edits.confused_with(first.attr))
+        elif again and type(word) is int:
+            yield from ({word: other} for other in dict.fromkeys((word + 1, word - 1, -1)))
+        elif isinstance(first, ast.Name) and isinstance(first.ctx, ast.Load):
+            sort, reach = watcher.about(first)
+            for other in (name for name in reach if name.isidentifier() and reach[name] == sort):
+                yield from [{word: other}] * bool(again and other != word)
+                yield from [{word: other, other: word}] * (other in words and other < first.id)
+
+
+def _throughout(statement: ast.stmt, exchange: dict[object, object]) -> ast.stmt:
+    changed = copy.deepcopy(statement)
+    for node in ast.walk(changed):
+        if (field := _WORD.get(type(node))) and getattr(node, field) in exchange:
+            setattr(node, field, exchange[getattr(node, field)])
+    return changed
 
 
 def _sites(parent: ast.AST) -> Iterator[tuple[ast.AST, Any, Any]]:

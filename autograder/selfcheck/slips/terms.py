@@ -109,6 +109,8 @@ def terms(node: ast.expr, parent: ast.AST, sort: Sort, reach: Mapping[str, Sort]
     in_product = isinstance(operator, ast.Mult | ast.Div | ast.MatMult | ast.USub)
     in_sum = isinstance(parent, ast.BinOp) and isinstance(operator, ast.Add | ast.Sub)
     yield from ((rarity, text.format(lib=lib)) for rarity, text in _wrappings(sort))
+    if isinstance(node, ast.BinOp) and isinstance(node.op, ast.Mult | ast.MatMult) and lib == NUMPY:
+        yield LESS_COMMON, f"{lib}.outer({ast.unparse(node.left)}, {ast.unparse(node.right)})"
     if operand(node):
         likely = (text for rarity, text in _wrappings(sort) if rarity < RARE or "linalg" in text)
         yield from ((LESS_COMMON, re.sub(r"\b_\b", "__", text).format(lib=lib)) for text in likely)
@@ -121,6 +123,8 @@ def terms(node: ast.expr, parent: ast.AST, sort: Sort, reach: Mapping[str, Sort]
             continue
         named = text.replace(".", "").isidentifier()
         if text.startswith("(") and other.family != "truth":
+            if other.shape in ((), sort.shape) and not in_sum:
+                yield from ((RAREST, form.format(text)) for form in ("_ - {}", "_ + {}"))
             if other.shape in ((), sort.shape) and not in_product:
                 yield from ((RAREST, form.format(text)) for form in ("_ * {}", "_ / {}"))
             continue
