@@ -92,11 +92,12 @@ def _size(term: Any) -> str:
 
 
 def _product(factors: Any, point: Point) -> Any:
-    product, matrices = 1.0, list[Any]()
+    product: Any = 1.0
+    matrices: list[Any] = []
     for factor in factors:
         value = _value(factor, point)
         if np.size(product) > 1 and np.size(value) > 1:
-            if np.shape(product)[-1] != len(value) and matrices and factor.is_Matrix:
+            if product.shape[-1] != len(value) and matrices and factor.is_Matrix:
                 raise FormulaError(misfit(sp.MatMul(*matrices), factor))
             product = product @ value
         else:

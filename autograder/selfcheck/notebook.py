@@ -32,14 +32,14 @@ class Notebook(otter.Notebook):  # type: ignore[misc]
         if question == handin.NAME:
             return handin.last_check(variables)
         for proof in checking.assembled_proofs(question, variables):
-            display(Markdown(proof))
+            display(Markdown(proof))  # type: ignore[no-untyped-call]
         return checking.check(question, variables)
 
     def check_all(self) -> None:
         """Checks every question."""
         variables = sys._getframe(1).f_globals
         for question in () if self._grading_mode else public.published()["questions"]:
-            display(self.check(question, variables))
+            display(self.check(question, variables))  # type: ignore[no-untyped-call]
 
     def practice(self, question: str, /, numbers: int = 1, **answers: Any) -> Report | None:
         """Shows other numbers for a personal question, and judges the answers for them."""

@@ -1,26 +1,27 @@
 """A student's whole session, in real JupyterLab in Chromium."""
 
-import json
 import shutil
-import subprocess
-import sys
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from autograder.course.solved import solved_cells
+from autograder.files import write_files
+from autograder.notebook.writing import notebook_json
+from tests.course_folder import CourseFolder
 from tests.jupyterlab import jupyterlab
-from tests.shipped import shipped
+from tests.release.student import COURSE, NAME, handed_out, sample
 
-NAME = "cholesky_ridge"
 CHROMIUM = shutil.which("chromium") or shutil.which("google-chrome")
 pytestmark = pytest.mark.skipif(not CHROMIUM, reason="needs Chromium on the PATH")
 PATIENCE = 120_000
 
 
 @pytest.fixture
-def lab(released, student_environment, tmp_path):
+def lab(student_environment, tmp_path):
     """The folder of a renamed notebook, and the address at which it opens."""
-    folder = shutil.copytree(released(NAME) / "student", tmp_path / "homework")
+    folder = tmp_path / "homework"
+    write_files(handed_out(practice=False), folder)
     (folder / f"{NAME}.ipynb").rename(folder / "hw (1).ipynb")
     with jupyterlab(folder / "hw (1).ipynb", student_environment, tmp_path) as address:
         yield folder, address
@@ -49,22 +50,36 @@ def test_a_student_gets_a_hint_mends_the_answer_and_is_graded(lab, tmp_path):
         expect(page.get_by_text("| Idle")).to_be_visible(timeout=PATIENCE)
         assert page.locator("mjx-merror").count() == 0
         page.screenshot(path=tmp_path / "top.png")
-        run("import otter")
+        run("import Notebook")
         run("import numpy")
-        answer = shipped(NAME).solution["cholesky_factor"].answer.strip()
-        run("def cholesky_factor", answer + ".T")
-        expect(run('check("cholesky_factor")')).to_contain_text("upper factor", timeout=PATIENCE)
-        page.screenshot(path=tmp_path / "hint.png")
-        run("def cholesky_factor", answer)
-        expect(run('check("cholesky_factor")')).to_contain_text("passed!", timeout=PATIENCE)
-        with page.expect_response(lambda r: r.request.method == "PUT" and "contents" in r.url):
-            page.keyboard.press("ControlOrMeta+s")
+        answer = "def centre(x):\n    total = np.sum(x{})\n    return x - total / len(x)"
+        run("def centre", answer.format("[1:]"))
+        shows(run('check("centre")'), "not right", "this line, which may hold the slip: total =")
+        page.screenshot(path=tmp_path / "not_right.png")
+        run("def centre", answer.format(""))
+        shows(run('check("centre")'), "centre: right")
+        page.screenshot(path=tmp_path / "right.png")
+        shows(run("grader.practice"), "set 1 of 5", "my.x")
+        page.screenshot(path=tmp_path / "practice.png")
+        run("deviations =", 'deviations = "bda"')
+        proof = run('check("deviations")')
+        shows(proof, "By definition", "not judged yet")
+        expect(proof.locator("li mjx-container")).to_have_count(3, timeout=PATIENCE)
+        page.screenshot(path=tmp_path / "not_judged.png")
+        # Nothing has been saved, and the finished copy is the newer file.
+        (folder / "copy.ipynb").write_text(notebook_json(solved_cells(sample())))
         last = run('check("before_you_submit")')
-        expect(last).to_contain_text("`w_ridge` is not answered", timeout=PATIENCE)
-        expect(last).to_contain_text("hw (1).ipynb")
-        expect(last).not_to_contain_text("cholesky_factor")
+        shows(last, "Not ready", "hw (1).ipynb", "variance is not answered", "One fewer")
+        expect(last).not_to_contain_text("centre")
+        last.scroll_into_view_if_needed()
+        page.screenshot(path=tmp_path / "last.png")
 
-    command = [sys.executable, "-m", "autograder", "grade", NAME, folder / "hw (1).ipynb", "--json"]
-    (graded,) = json.loads(subprocess.check_output(command, cwd=tmp_path))
+    course = CourseFolder(shutil.copytree(COURSE, tmp_path / "course"))
+    (graded,) = course.grade(NAME, folder / "hw (1).ipynb").values()
     marked = {q["name"]: q["score"] for q in graded["questions"] if q["status"] != "blank"}
-    assert marked == {"cholesky_factor": 3}
+    assert marked == {"centre": 1, "deviations": 1}
+
+
+def shows(output, *texts):
+    for text in texts:
+        expect(output).to_contain_text(text, timeout=PATIENCE)

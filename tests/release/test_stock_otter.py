@@ -3,11 +3,13 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
+from autograder.course.composing import compose
+from autograder.course.settings import Course
 from autograder.course.sources import SHIPPED, source_names
-from tests.shipped import shipped
 
 CORE = [
     "mvn_conditionals",
@@ -38,7 +40,9 @@ def otter_run(student_environment, tmp_path):
 
 
 def automatic_points(name):
-    return {q.name: q.points for q in shipped(name).assignment.questions if not q.manual}
+    """Without the extra questions, which a release leaves out."""
+    released = compose(Course(Path("no such course")), name)
+    return {q.name: q.points for q in released.assignment.questions if not q.manual}
 
 
 @pytest.mark.parametrize("name", source_names(SHIPPED))

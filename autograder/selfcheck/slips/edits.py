@@ -93,9 +93,9 @@ def changes(node: ast.AST) -> Iterator[Change]:
             yield from _arithmetic(node)
         case ast.BoolOp(values=values):
             yield from ((COMMON, value) for value in values)
-        case ast.Compare(ops=[operator]):
-            for family in (each for each in _COMPARISONS if type(operator) in each):
-                for other in (each for each in family if each is not type(operator)):
+        case ast.Compare(ops=[test]):
+            for family in (each for each in _COMPARISONS if type(test) in each):
+                for other in (each for each in family if each is not type(test)):
                     yield COMMON, altered(node, ops=[other()])
         case ast.UnaryOp(operand=inner) | ast.Attribute(inner, "T"):
             yield COMMON, inner

@@ -45,10 +45,11 @@ def best_lead(
         mended = [i for i, share in enumerate(after) if share <= 1 < before[i]]
         if not mended or any(old <= 1 < new for old, new in zip(before, after, strict=True)):
             continue
-        values = np.unique(np.concatenate([np.ravel(expected[i]) for i in mended]))
+        values = np.unique(np.concatenate([np.ravel(np.asarray(expected[i])) for i in mended]))
         if len(values) >= _FEW or max(after[i] for i in mended) <= _NEAR:
-            tidy = len(values) < _FEW and np.allclose(
-                [float(f"{x:.3g}") for x in values], values, 1e-9
+            # Small whole numbers and halves come out of many a wrong calculation.
+            tidy = len(values) < _FEW and all(
+                float(f"{x:.3g}") == float(f"{x:.9g}") for x in values
             )
             if max(after) <= 1 and not (tidy and lead.rarity > LESS_COMMON):
                 return lead

@@ -115,7 +115,7 @@ def all_edits(tree: ast.Module, watcher: Watcher) -> Iterator[Edit]:
                 yield Edit(edits.LESS_COMMON, node.lineno, holder, slot, make)
 
 
-def _repeated(statement: ast.stmt, watcher: Watcher) -> Iterator[dict[object, object]]:
+def _repeated(statement: ast.stmt, watcher: Watcher) -> Iterator[dict[Any, Any]]:
     """Exchanges for a word or a whole number that one statement has more than once."""
     words: dict[object, list[Any]] = defaultdict(list)
     for node in ast.walk(statement):
@@ -133,7 +133,7 @@ def _repeated(statement: ast.stmt, watcher: Watcher) -> Iterator[dict[object, ob
                 yield from [{word: other, other: word}] * (other in words and other < first.id)
 
 
-def _throughout(statement: ast.stmt, exchange: dict[object, object]) -> ast.stmt:
+def _throughout(statement: ast.stmt, exchange: dict[Any, Any]) -> ast.stmt:
     changed = copy.deepcopy(statement)
     for node in ast.walk(changed):
         if (field := _WORD.get(type(node))) and getattr(node, field) in exchange:
