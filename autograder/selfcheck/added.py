@@ -17,7 +17,11 @@ _SCRIPT_HEADER = re.compile(
 )
 _CELL_MARKER = re.compile(r"# ?(%%( \[\w+\])?( \w+=\S+)*|In\[[\d ]*\]:) *")
 # These lines under the title follow course.toml, which may have changed since the handout was made.
-_COURSE_LINE = re.compile(r"\*\*(Course|Due|Estimated time):\*\* .{0,120}")
+_HEADER_LINE = re.compile(
+    r"\*\*Course:\*\* .{0,120}"
+    r"|\*\*Due:\*\* \w+ \d+ \w+ \d+, \d+:\d+( \S+)?"
+    r"|\*\*Estimated time:\*\*( \d+ (h|min))+"
+)
 
 
 class Cell(Protocol):
@@ -128,8 +132,15 @@ def stretches(marks: Landmarks, cells: Sequence[Cell]) -> list[Stretch]:
                 unseen = marks.lines[landmark].copy()
             if unseen[key]:
                 unseen[key] -= 1
-            elif found[-1].landmark == 0 and _COURSE_LINE.fullmatch(key):
+            elif found[-1].landmark == 0 and _is_header_line(key, marks):
                 continue
             elif not (code and _CELL_MARKER.fullmatch(text)):
                 found[-1].lines.append(Line(index, code, text))
     return found
+
+
+def _is_header_line(key: str, marks: Landmarks) -> bool:
+    """A course may have any name, but one that goes on from the stored name was typed onto it."""
+    return bool(_HEADER_LINE.fullmatch(key)) and not any(
+        key.startswith(f"{ours} ") for ours in marks.lines[0] if ours.startswith("**Course:**")
+    )

@@ -1,9 +1,14 @@
+from datetime import UTC, datetime
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from autograder.course.handout import header
+from autograder.course.settings import Course
 from autograder.course.solved import solved_cells
 from autograder.notebook.cells import Cell
+from autograder.selfcheck.added import line_keys
 from autograder.selfcheck.written import MAX_LINES, find_answers
 from autograder.selfcheck.written import HandoutCell as Ours
 from tests.shipped import ROOT, shipped
@@ -142,7 +147,7 @@ def test_moving_and_deleting_cells_never_loses_an_answer_silently(source, target
 
 def test_labels_magics_and_another_questions_answer_leave_a_blank_sure():
     changes = {
-        0: [md("# Ridge\n\n**Due:** Friday 12 February\n\nRead this first.")],
+        0: [md("# Ridge\n\n**Due:** Friday 12 February 2027, 23:59 UTC\n\nRead this first.")],
         3: [Cell("code", "w = 1\n%matplotlib inline")],
         WHY: [md(SENTENCE)],
         PATH: [Cell("code", "ax.plot(w)\nax.set_title('Weights against the penalty')")],
@@ -214,3 +219,16 @@ def test_text_added_anywhere_is_shown_to_a_ta_before_a_question_scores_zero(
         else:
             assert not found.blank
             assert any(text in passage.text for passage in found.elsewhere)
+
+
+def test_a_changed_course_or_due_date_is_no_text_of_the_students_but_what_is_typed_onto_it_is():
+    def title(name, day):
+        due = {"hw": datetime(2027, 2, day, 23, 59, tzinfo=UTC)}
+        lines = header(Course(ROOT, name=name, due=due), "hw", shipped(NAMES[0]).picks)
+        return f"# Ridge\n\n{lines}"
+
+    handout = (HANDOUT[0]._replace(source=title("Stats", 12)), *HANDOUT[1:])
+    assert find_answers(handout, notebook({0: [md(title("Models", 19))]}))["why"].blank
+    for line in line_keys(title("Stats", 19)):
+        typed = title("Stats", 19).replace(line, f"{line} {SENTENCE}")
+        assert not find_answers(handout, notebook({0: [md(typed)]}))["why"].blank
