@@ -26,6 +26,7 @@ def jupyterlab(notebook, environment, scratch):
         *("--no-browser", "--allow-root", "--ip=127.0.0.1", "--port=0"),
         *("--LabApp.news_url=", "--LabApp.extension_manager=readonly"),
         "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
+        f"--LabApp.extra_labextensions_path={sys.prefix}/share/jupyter/labextensions",
         "--LabApp.expose_app_in_browser=True",
     ]
     with subprocess.Popen(
