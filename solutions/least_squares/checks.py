@@ -345,6 +345,17 @@ ASSIGNMENT = Assignment(
             method="Solve the normal equations for the weights, multiply by the design, and read"
             " off what acts on y.",
         ),
+        Choice(
+            "hat_facts",
+            1,
+            right="bcf",
+            wrong={
+                "a": "Work out the corner entry for a straight line through three equally spaced"
+                " points.",
+                "d": "That needs the vector of ones to lie in the column space. Must it?",
+                "e": "What does it do to a vector of residuals?",
+            },
+        ),
         Derivation(
             Function(
                 "group_design",

@@ -527,6 +527,17 @@ ASSIGNMENT = Assignment(
             method="Write the estimator as a matrix times y, put in the true model for y, and take"
             " expectations.",
         ),
+        Choice(
+            "no_bias",
+            1,
+            right="ad",
+            wrong={
+                "b": "More data reduce the variance. Does the bias depend on the number of rows?",
+                "c": "That holds whenever z is a combination of the columns of X, and then they"
+                " take all its credit.",
+                "e": "The bias comes from the mean of the responses, not from their noise.",
+            },
+        ),
         Derivation(
             Number(
                 "total_effect",
