@@ -1,7 +1,7 @@
 """A question answered by a number, an array, or a tuple of them."""
 
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import replace
+from dataclasses import asdict, replace
 from typing import Any
 
 from autograder.questions.compared import Compared
@@ -56,4 +56,4 @@ class Number(Compared):
         # A mistake's value would give the right one away, so numbers get their hints in grading.
         shapes = [part.shape for part in self.scheme(my).reference[0]]
         known = {"kind": self.kind, "name": self.name, "personal": self.personal}
-        return {**known, "form": self.parts, "shapes": shapes}
+        return {**known, "form": self.parts, "shapes": shapes, "tolerance": asdict(self.tolerance)}

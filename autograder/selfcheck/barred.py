@@ -19,6 +19,8 @@ from .work import Arguments, Failure
 _LIBRARIES = frozenset(("numpy", "scipy", "statsmodels", "sklearn", "pandas", "sympy", "mpmath"))
 _REFUSAL = "This question bars "
 _UFUNC_MODULES = ("numpy", "scipy.special")
+# These only pass the work on: `np.matrix(A).I` and `matrix_power(A, -1)` are spellings of `inv`.
+_SPELLINGS = frozenset(("I", "__pow__", "matrix_power", "tensorinv", "tensorsolve"))
 
 
 class Barring(list[Any]):
@@ -82,11 +84,16 @@ def _in_library(frame: FrameType) -> bool:
 
 
 def _called_directly(frame: FrameType) -> bool:
-    """What one routine uses of another is its own affair, but a decorator is no routine."""
+    """What one routine uses of another is its own affair, unless it only passes the call on."""
     caller = frame.f_back
-    while caller and _in_library(caller) and caller.f_code.co_flags & inspect.CO_NESTED:
+    while caller and _in_library(caller) and _passes_on(caller.f_code):
         caller = caller.f_back
     return not (caller and _in_library(caller))
+
+
+def _passes_on(code: CodeType) -> bool:
+    """A decorator's inner function, or another spelling of a routine."""
+    return bool(code.co_flags & inspect.CO_NESTED) or code.co_name in _SPELLINGS
 
 
 def _names(frame: FrameType) -> list[str]:

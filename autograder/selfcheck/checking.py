@@ -2,7 +2,6 @@
 
 import ast
 import contextlib
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any
@@ -10,6 +9,7 @@ from typing import Any
 from . import public
 from .choices import letters, sequence
 from .counted import is_answer
+from .figures import too_short
 from .forms import Outcome
 from .namespace import Namespace
 from .public import Finding, State, Step
@@ -18,6 +18,7 @@ from .session import SESSION, Reading, numbers_in, other_id
 from .slips.leads import best_lead
 from .slips.program import parse
 from .slips.search import Search, quietly, snapshot
+from .tolerance import Tolerance
 from .work import Failure
 
 _WORST_FIRST: Sequence[State] = ("not right", "not judged yet", "right")
@@ -46,7 +47,11 @@ def check(name: str, variables: dict[str, Any]) -> Report:
 def summary(name: str, findings: dict[str, Finding]) -> Report:
     state = min((each.state for each in findings.values()), key=_WORST_FIRST.index)
     if len(set(findings.values())) == 1 and (len(findings) == 1 or state != "not right"):
-        return Report(name, state, next(iter(findings.values())).text.strip().splitlines())
+        lines = next(iter(findings.values())).text.strip().splitlines()
+        if len(findings) > 1:
+            parts = "Both parts" if len(findings) == 2 else f"All {len(findings)} parts"
+            lines.insert(0, f"{parts} are {state}: `{'`, `'.join(findings)}`.")
+        return Report(name, state, lines)
     lines = []
     for number, (variable, found) in enumerate(findings.items(), 1):
         lines += f"Step {number}, `{variable}`, is {found.state}. {found.text}".strip().splitlines()
@@ -79,18 +84,14 @@ def cautions(step: Step, work: Namespace) -> Iterator[str]:
         return
     if step["personal"] and (warning := other_id(step, work)):
         yield warning
-    source = SESSION.cell_of.get(step["name"], "")
-    typed = set(map(float, re.findall(r"(?<![\w.])\d*\.\d+(?:[eE]-?\d+)?", source)))
-    # Trailing zeros are figures: 0.2500 has four.
-    full = re.findall(r"(?<![\w.])0*\.?0*[1-9](?:\.?\d){3,}", source)
-    for number in numbers_in(step, work):
-        rounded = "round(" in source or abs(number) in typed - set(map(float, full))
-        if rounded and not (4 * number).is_integer() and float(f"{number:.3g}") == number:
-            yield (
-                f"{number:g} has fewer than four significant figures. Unless it is exact, give"
-                " more: as it is, it may be marked wrong."
-            )
-            return
+    source, tolerance = SESSION.cell_of.get(step["name"], ""), Tolerance(**step["tolerance"])
+    if short := too_short(numbers_in(step, work), source, tolerance):
+        *others, last = short
+        subject = f"{', '.join(others)} and {last} each have" if others else f"{last} has"
+        yield (
+            f"{subject} fewer than four significant figures. Unless it is exact, a number this"
+            " short may be marked wrong, so give more."
+        )
 
 
 def assembled_proofs(name: str, variables: dict[str, Any]) -> Iterator[str]:

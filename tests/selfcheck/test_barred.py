@@ -18,6 +18,7 @@ def refused(source):
     return refusal(replies) and refusal(replies).message.split("`")[1]
 
 
+@pytest.mark.filterwarnings("ignore:the matrix subclass")
 @pytest.mark.parametrize(
     ("source", "routine"),
     [
@@ -30,6 +31,10 @@ def refused(source):
         ("from scipy.special import expit as s\nf = lambda A: s(A)", "expit"),
         ("expit = lambda A: scipy.special.expit(A)\nf = lambda A: expit(A)", "expit"),
         ("f = lambda A: A.std()", "std"),
+        ("f = lambda A: A.view(np.matrix).I", "inv"),
+        ("f = lambda A: A.view(np.matrix) ** -1", "inv"),
+        ("f = lambda A: np.linalg.matrix_power(A, -1)", "inv"),
+        ("f = lambda A: np.linalg.tensorsolve(A, A[0])", "solve"),
     ],
 )
 def test_a_barred_routine_is_caught_under_any_name(source, routine):
@@ -44,6 +49,7 @@ def test_a_barred_routine_is_caught_under_any_name(source, routine):
         "f = lambda A: np.sqrt(A)\nnp.linalg.cholesky(f(np.eye(2)))",
         "f = lambda A, test=False: np.linalg.inv(A) if test else A",
         "f = lambda A: np.linalg.cond(A, 1)",
+        "f = lambda A: np.linalg.matrix_power(A, 2)",
     ],
 )
 def test_own_functions_tests_and_a_librarys_inner_workings_are_allowed(source):
