@@ -27,7 +27,7 @@ def shadows() -> None:
     ax.text(0.15, 0.1, r"$\hat w$")
     ax.set(xticks=[], yticks=[], xlabel="$w_1$", ylabel="$w_2$", aspect="equal")
     ax.legend(frameon=False, loc="center left", bbox_to_anchor=(1, 0.5))
-    figure.savefig(FOLDER / "shadows.png", dpi=90)
+    figure.savefig(FOLDER / "shadows.png", dpi=90, bbox_inches="tight")
 
 
 if __name__ == "__main__":
