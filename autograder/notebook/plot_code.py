@@ -22,7 +22,8 @@ class _Statement(NamedTuple):
 
 def code_behind(cells: Sequence[Cell], drawing: Collection[int]) -> list[str]:
     """The statements, without comments, that may change what the `drawing` cells draw."""
-    earlier = [cell for cell in cells[: max(drawing, default=0)] if cell.kind == "code"]
+    # A drawing cell counts too: a script is all one cell.
+    earlier = [cell for cell in cells[: max(drawing, default=0) + 1] if cell.kind == "code"]
     statements = [each for cell in earlier for each in _statements(cell.source)]
     changing: dict[str, list[int]] = defaultdict(list)
     for index, statement in enumerate(statements):

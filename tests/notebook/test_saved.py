@@ -66,6 +66,15 @@ def test_an_unsaved_plot_changes_with_the_code_behind_it(code):
     assert digest("plot", w=code.format(1)) != digest("plot", w=code.format(2))
 
 
+def test_a_plot_in_a_script_changes_with_the_code_above_it():
+    def of_script(w):
+        lines = (("# " if c.kind == "markdown" else "") + c.source for c in saved(w).cells)
+        script = SavedNotebook([Cell("code", "\n".join(lines))], b"", {})
+        return script.digest(script.answers(HANDOUT)["plot"])
+
+    assert of_script("w = 1") == of_script("w = 1  # one") != of_script("w = 2")
+
+
 def test_an_unsaved_plot_changes_with_a_module_that_it_uses():
     mine = {"w": "from mine import w"}
     assert len({digest("plot", files={"mine.py": text}, **mine) for text in (b"1", b"2")}) == 2

@@ -219,6 +219,9 @@ def test_search_ignores_order_and_accents_and_a_concern_can_be_dismissed(page, t
             expect(page.locator("tbody tr:visible")).to_have_count(1)
         page.get_by_role("button", name="Dismiss").click()
         expect(page.get_by_text("Nothing.")).to_be_visible()
+        page.get_by_text("1 dismissed").click()
+        page.get_by_role("button", name="Bring back").click()
+        expect(page.get_by_role("button", name="Dismiss")).to_be_visible()
 
 
 def test_new_points_for_an_item_reach_everyone_who_has_it(served, page):

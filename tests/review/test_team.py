@@ -76,6 +76,8 @@ def test_three_copies_merge_into_the_right_term(page, tmp_path):
         page.get_by_text("The term").click()
         for tag in ("disagreement", "changed"):
             expect(page.locator("tbody .tag", has_text=tag)).to_have_count(1)
+        page.locator("tbody a", has_text="disagreement").click()
+        expect(page.locator(".dispute .version")).to_have_count(2)
         page.goto(url)
         page.get_by_text("See the answer").click()
         press(page)
