@@ -93,13 +93,19 @@ def _notebook(filename: str, text: str) -> Iterator[Cell]:
     except (ValueError, msgspec.ValidationError, RecursionError) as error:
         raise LinmodError(f"{filename} is damaged or is not a notebook ({error})") from None
     cells = [cell for sheet in sheets for cell in sheet.cells]
-    runs = last_runs([(c.execution_count or c.prompt_number, c.outputs, c.metadata) for c in cells])
-    for cell, last_run in zip(cells, runs, strict=True):
+    runs = last_runs(
+        {
+            index: (cell.execution_count or cell.prompt_number, cell.outputs, cell.metadata)
+            for index, cell in enumerate(cells)
+            if cell.cell_type == "code"
+        }
+    )
+    for index, cell in enumerate(cells):
         source = _unix("".join(cell.source or cell.input or "")).encode(errors="replace").decode()
         match cell.cell_type:
             case "code":
                 output = shown(cell.outputs) if ".check" in source else ""
-                yield Cell("code", source, last_run=last_run, shown=output)
+                yield Cell("code", source, last_run=runs[index], shown=output)
             case "markdown":
                 yield Cell("markdown", source)
             case "heading" if cell.level in range(1, 7):

@@ -1,7 +1,7 @@
 """What a saved notebook says about how it ran for the student."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from autograder.notebook.cells import Cell, LastRun
@@ -11,12 +11,14 @@ _SHOWN_CHARACTERS = 20_000
 _PASSED = re.compile(r"(?m)^(\w+)(?: results: All test cases passed|: right|: not judged yet)")
 
 
-def last_runs(saved: Sequence[tuple[Any, Any, Any]]) -> list[LastRun]:
-    """From each cell's execution count, outputs and metadata."""
-    runs = [_last_run(*cell) for cell in saved]
+def last_runs(saved: Mapping[int, tuple[Any, Any, Any]]) -> dict[int, LastRun]:
+    """From each code cell's execution count, outputs and metadata, by the cell's index."""
+    runs = {index: _last_run(*cell) for index, cell in saved.items()}
     # Saved while a cell hangs, a notebook has no count from that cell on.
-    ran = [index for index, run in enumerate(runs) if run != "unknown"]
-    return ["unfinished" if ran and index > ran[-1] else run for index, run in enumerate(runs)]
+    ran = [index for index, run in runs.items() if run != "unknown"]
+    if later := [index for index in runs if ran and index > ran[-1]]:
+        runs[later[0]] = "unfinished"
+    return runs
 
 
 def _last_run(count: Any, outputs: Any, metadata: Any) -> LastRun:

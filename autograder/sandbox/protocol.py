@@ -122,7 +122,7 @@ class Checking(_Message):
     name: Phrase
 
 
-class Answer(_Message):
+class Replies(_Message):
     replies: list[Packed | Failed]
     defined: bool
     fault: Fault | None
@@ -140,7 +140,7 @@ class Finished(_Message):
     output_cut: bool
 
 
-Report: TypeAlias = Ready | Broken | Checking | Answer | Picture | Finished
+Report: TypeAlias = Ready | Broken | Checking | Replies | Picture | Finished
 _reports = msgspec.msgpack.Decoder(Report)
 
 

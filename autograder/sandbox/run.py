@@ -39,7 +39,7 @@ class Sandbox:
         files: Mapping[str, bytes],
         limits: Limits,
         questions: Sequence[str] = (),
-        solution_seconds: Callable[[], float] = float,
+        solution_seconds: Callable[[], float] = lambda: 0.0,
     ) -> Iterator["Sandbox"]:
         """Packages among the `files` are compiled once and shared; the rest are copied per run."""
         names = frozenset(_top(path) for path in files if path == f"{_top(path)}/__init__.py")

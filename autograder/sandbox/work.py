@@ -151,7 +151,7 @@ class ConfinedWork:
         self._asking = name
         self._process.send(Ask(operation, name, inputs))
         answer, raw = self._process.receive()
-        if not isinstance(answer, protocol.Answer) or len(answer.replies) != len(inputs):
+        if not isinstance(answer, protocol.Replies) or len(answer.replies) != len(inputs):
             raise Garbled
         replies = protocol.unpack(answer.replies, raw)
         self._asking = ""

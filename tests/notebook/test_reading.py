@@ -99,6 +99,7 @@ def test_how_each_cell_last_ran_is_read_from_what_was_saved():
         ("unfinished", {"outputs": [{"output_type": "error", "ename": "KeyboardInterrupt"}]}),
         ("clean", {"metadata": {"executionInfo": {"status": "ok"}}}),
         ("unfinished", {"execution_count": None}),
+        ("unknown", {"execution_count": None}),
     ]
     data = json.dumps({"cells": [{"cell_type": "code", **cell} for _, cell in saved]}).encode()
     assert [cell.last_run for cell in read_cells("hw.ipynb", data)] == [run for run, _ in saved]

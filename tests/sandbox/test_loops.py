@@ -11,6 +11,7 @@ from tests.sandbox.conftest import Reader
 ENDLESS = {
     "never counts down": "i = 3\nwhile i >= 0:\n    for j in range(i): total = j",
     "never counts up": "i, z = 0, np.ones(3)\nwhile i < len(z) and i < z.shape[0]: z[i] = 2",
+    "a step that is never renewed": "step = 1.0\nwhile abs(step) > 1e-8: x = step",
     "true": "while True: print(1)",
 }
 BUSY = "import time\ndef busy(): return time.process_time() < 0.4"

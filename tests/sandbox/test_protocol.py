@@ -9,7 +9,7 @@ from hypothesis.extra import numpy as arrays
 
 from autograder.errors import LinmodError
 from autograder.sandbox import protocol
-from autograder.sandbox.protocol import Answer, Garbled, Items, Numbers
+from autograder.sandbox.protocol import Garbled, Items, Numbers, Replies
 from autograder.sandbox.template import SandboxFailed
 from autograder.selfcheck.work import Failure, Opaque
 
@@ -23,7 +23,7 @@ plains = st.recursive(
 
 
 def travel(packed, raw):
-    answer = protocol.decode(msgspec.msgpack.encode(Answer(packed, True, None)))
+    answer = protocol.decode(msgspec.msgpack.encode(Replies(packed, True, None)))
     return protocol.unpack(answer.replies, bytes(raw))
 
 
@@ -56,7 +56,7 @@ def test_an_impossible_value_is_refused(item):
 
 def test_nesting_past_the_stack_is_refused():
     with pytest.raises(Garbled):
-        protocol.decode(b"\x94\xa6Answer\x91" + b"\x92\xa5Items\x91" * 100_000)
+        protocol.decode(b"\x94\xa7Replies\x91" + b"\x92\xa5Items\x91" * 100_000)
 
 
 INSIDE = """\
@@ -72,7 +72,7 @@ FORGERIES = {
     "a pickle": "write(protocol.frame(pickle.dumps(print)))",
     "a huge length": "write(b'\\xff' * 8)",
     "half a message": "write(protocol.HEADER.pack(1000, 0)), __import__('time').sleep(600)",
-    "an answer not asked for": "channel.send(protocol.Answer([], True, None))",
+    "an answer not asked for": "channel.send(protocol.Replies([], True, None))",
     "a picture not asked for": "channel.send(protocol.Picture(0))",
 }
 

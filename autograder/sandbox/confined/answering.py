@@ -46,7 +46,9 @@ class Answering:
                         self._out_of_memory(message)
                 packed, raw = protocol.pack(replies)
                 fault = self._blame.behind(ask.name, errors)
-                self._channel.send(protocol.Answer(packed, ask.name in self._variables, fault), raw)
+                self._channel.send(
+                    protocol.Replies(packed, ask.name in self._variables, fault), raw
+                )
         self.busy = False
 
     def _replies(self, ask: Ask) -> list[Reply]:

@@ -105,6 +105,8 @@ def _fixed(loop: ast.While) -> dict[str, type] | None:
                 ast.Attribute(ast.Name(name), "shape"), ast.Constant()
             ):
                 names[name] = np.ndarray
+            case ast.Call(ast.Name("abs" | "min" | "max"), arguments, []):
+                pending += arguments
             case ast.Constant() | ast.Compare() | ast.BoolOp() | ast.BinOp() | ast.UnaryOp():
                 pending += ast.iter_child_nodes(node)
             case ast.expr():
