@@ -67,31 +67,29 @@ def _import(module: str) -> str:
         return _STARTS_PROGRAMS
     if top in (*sys.stdlib_module_names, "selfcheck", "google") or top not in sys.modules:
         return ""
-    if not (packages := _packages_by_module().get(top)):
-        return f"imports `{top}`, which grading will not have. Put its code in the notebook."
-    if _required().isdisjoint(map(_package_name, packages)):
+    if top in _required_modules():
+        return ""
+    if "-packages" in repr(sys.modules[top]):
         return f"imports `{top}`, which is not in `requirements.txt`, so grading may not have it."
-    return ""
-
-
-_packages_by_module = cache(importlib.metadata.packages_distributions)
+    return f"imports `{top}`, which grading will not have. Put its code in the notebook."
 
 
 @cache
-def _required() -> set[str]:
-    """The course's packages and all that they bring. The grader has no editor."""
-    found, waiting = {"jupyterlab"}, list(public.published()["requirements"])
+def _required_modules() -> set[str]:
+    """Those of the course's packages, and of all that they bring. The grader has no editor."""
+    modules: set[str] = set()
+    seen, waiting = {"jupyterlab"}, list(public.published()["requirements"])
     while waiting:
-        if (name := _package_name(waiting.pop())) not in found:
-            found.add(name)
+        name = re.split(r"[^\w.-]", waiting.pop())[0].lower()
+        if name and name not in seen:
+            seen.add(name)
+            modules.add(name.replace("-", "_"))
             with contextlib.suppress(importlib.metadata.PackageNotFoundError):
-                needs = importlib.metadata.requires(name) or []
+                package = importlib.metadata.distribution(name)
+                modules.update(re.findall(r"(?m)^\w+", package.read_text("RECORD") or ""))
+                needs = package.requires or []
                 waiting += [each for each in needs if "extra" not in each.partition(";")[2]]
-    return found - {"jupyterlab"}
-
-
-def _package_name(requirement: str) -> str:
-    return re.sub(r"[-_.]+", "-", re.split(r"[^\w.-]", requirement)[0]).lower()
+    return modules
 
 
 def changed_data() -> Iterator[str]:

@@ -48,13 +48,15 @@ def best_lead(
         values = np.unique(np.concatenate([np.ravel(np.asarray(expected[i])) for i in mended]))
         if len(values) >= _FEW or max(after[i] for i in mended) <= _NEAR:
             # Small whole numbers and halves come out of many a wrong calculation.
-            tidy = len(values) < _FEW and all(
-                float(f"{x:.3g}") == float(f"{x:.9g}") for x in values
-            )
+            tidy = len(values) < _FEW and all(map(_is_tidy, values))
             if max(after) <= 1 and not (tidy and lead.rarity > LESS_COMMON):
                 return lead
             partly = partly or (None if tidy else lead)
     return partly
+
+
+def _is_tidy(number: float) -> bool:
+    return float(f"{number:.3g}") == float(f"{number:.9g}")
 
 
 def _parts(key: Key, outcomes: Sequence[Outcome]) -> list[Array | Failure]:
