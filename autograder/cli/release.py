@@ -33,7 +33,7 @@ def release(
     settings = load_course(course)
     for name in chosen_names(settings, names, every):
         stored = stored_in_force(settings, name)
-        homework = compose(settings, name, stored and stored.latest)
+        homework = compose(settings, name, stored.latest if stored else None)
         student = vetted_student_folder(homework)
         if practice:
             path = write_practice(settings, homework, out)

@@ -43,7 +43,8 @@ def assemble(name: str, picks: Sequence[Pick], sources: Mapping[str, Source]) ->
     """`sources` says, by question, whose checks mark it."""
     origins = {pick.origin for pick in picks}
     in_use = {pick.names.get(v, v) for pick in picks for v in _question(pick, sources).variables}
-    questions, left_out, draws, names = [], [], {}, {}
+    questions, left_out, draws = [], [], {}
+    names: dict[str, dict[str, str]] = {}
     for pick in picks:
         checks = finished_checks(sources[pick.name])
         renamed = names.setdefault(pick.source, dict(pick.names))

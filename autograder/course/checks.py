@@ -40,4 +40,5 @@ def in_checks(sources: Iterable[Source], error: Exception, doing: str = "") -> L
         places.append((error.filename or "", error.lineno))
     theirs = [(ours[path], line) for name, line in places if (path := Path(name).resolve()) in ours]
     unplaced = sources[0].checks, getattr(error, "lineno", None) if len(sources) == 1 else None
-    return fault(*(theirs[-1] if theirs else unplaced), f"{doing}{type(error).__name__}: {error}")
+    path, line = theirs[-1] if theirs else unplaced
+    return fault(path, line, f"{doing}{type(error).__name__}: {error}")

@@ -113,7 +113,9 @@ class _Filler:
 
         return _taking([*held, *arguments], follow)
 
-    def formula_follows(self, question: str, step: Formula, leads: list[str]) -> Any:
+    def formula_follows(
+        self, question: str, step: Formula, leads: list[str]
+    ) -> Callable[..., Any] | None:
         """An earlier formula is known only by its values, so this can follow algebra alone."""
         import sympy as sp
 

@@ -43,7 +43,8 @@ def listing(course: Course, name: str, *, with_needs: bool) -> Listing:
             for p in homework.picks
         ]
         return _summed(course, name, homework.handout.title, questions, [])
-    picked, questions, extras = pick_questions(course, name, extras=True), [], []
+    picked, questions = pick_questions(course, name, extras=True), []
+    extras: list[Listed] = []
     for pick in picked.picks:
         selection = picked.selections[pick.source]
         heading = selection.outline.headings[pick.original]

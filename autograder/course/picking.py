@@ -104,7 +104,7 @@ def _points(
     """By `assignment.question`."""
     origins = {renamed[s.name].names.get(name, name): f"{s.name}.{name}" for s, name in taken}
     origins |= {origin: origin for origin in origins.values()}
-    flat = {}
+    flat: dict[str, Any] = {}
     for key, value in given.items():
         flat |= (
             {f"{key}.{k}": v for k, v in value.items()} if isinstance(value, dict) else {key: value}

@@ -91,7 +91,7 @@ class Release:
 
     def files(self) -> dict[str, bytes]:
         """What grading needs of it, by path from its folder. The index comes last."""
-        files = {}
+        files: dict[str, bytes] = {}
         for folder in {
             f for each in self.index.versions for f in (each.folder, *each.checks.values())
         }:

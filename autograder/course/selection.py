@@ -158,7 +158,8 @@ class Selection:
 
     def _missing_working(self, name: str) -> list[str]:
         earlier = self.taken[: self.taken.index(name)] if name in self.taken else ()
-        found, pending = set(), [name]
+        found: set[str] = set()
+        pending = [name]
         while pending:
             new = self._answers_among(self._solution_uses(pending.pop())) - {*earlier, *found}
             found |= new

@@ -42,7 +42,8 @@ def variables(code: str) -> Variables:
         # `x = x + 1` needs an earlier x, but a loop that sets and reads its own does not.
         reads |= read if isinstance(statement, ast.Assign | ast.AugAssign) else read - bound
         binds |= bound
-    changes, inner = set(), set()
+    changes: set[str] = set()
+    inner: set[str] = set()
     for node in ast.walk(tree):
         match node:
             case ast.Subscript(value=ast.Name(id=name), ctx=ast.Store()):

@@ -31,7 +31,8 @@ def _mended(given: Homework, version: Version, new: Homework, latest: Version) -
     twins = {pick.name: by_origin[pick.origin] for pick in given.picks if pick.origin in by_origin}
     before = {each.name: each for each in given.assignment.questions}
     after = {each.name: each for each in new.assignment.questions}
-    same, in_doubt = set(), set()
+    same: set[str] = set()
+    in_doubt: set[str] = set()
     for pick in (pick for pick in given.picks if pick.name in twins):
         old, twin = before[pick.name], twins[pick.name]
         if _terms(given, old) == _terms(new, after[twin.name]):

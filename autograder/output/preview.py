@@ -17,7 +17,7 @@ from autograder.output.pages.layout import check_replaceable, templates
 def write_preview(course: Course, name: str, out: Path, *, solutions: bool) -> None:
     check_replaceable(out)
     stored = stored_release(course, name)
-    homework = compose(course, name, stored and stored.latest)
+    homework = compose(course, name, stored.latest if stored else None)
     cells = solved_cells(homework) if solutions else homework.handout.cells
     figures: dict[int, list[str]] = {}
     values: dict[str, str] = {}
