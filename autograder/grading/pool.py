@@ -23,6 +23,8 @@ Done = TypeVar("Done")
 
 SLOW = 2.0
 """Seconds after which a task is no longer waited for."""
+VERY_SLOW = 6.0
+"""Seconds after which it is worth telling of. Loading a library on a busy machine takes less."""
 
 
 class Pool(Generic[Task, Done]):
@@ -32,23 +34,25 @@ class Pool(Generic[Task, Done]):
         self._do, self._lost, self._workers, self._spare = do, lost, workers, spare
         self._processes: dict[Connection, multiprocessing.process.BaseProcess] = {}
         self._busy: dict[Connection, tuple[Any, float]] = {}
-        """Each task's key, and the time at which it turns slow."""
+        """Each task's key, and when it began."""
 
     def map(
         self, tasks: Iterator[tuple[Key, Task]], only_slow_left: Callable[[list[Key]], None]
     ) -> Iterator[tuple[Key, Done]]:
-        """Yields results as they come. `only_slow_left` hears once of the keys still to come."""
+        """Yields results as they come. `only_slow_left` hears if some lag far behind the rest."""
+        count = 0
         try:
             for key, task in tasks:
+                count += 1
                 finished = []
-                while len(self._busy) >= self._workers + min(self._slow(), self._spare):
+                while len(self._busy) >= self._workers + min(self._older_than(SLOW), self._spare):
                     finished += self._collect()
                 # The free worker gets its next task before the caller gets the last one's result.
                 self._assign(key, task)
                 yield from finished
-            while self._slow() < len(self._busy):
+            while self._older_than(VERY_SLOW) < len(self._busy):
                 yield from self._collect()
-            if self._busy:
+            if 0 < len(self._busy) < count:
                 only_slow_left([key for key, _ in self._busy.values()])
             while self._busy:
                 yield from self._collect()
@@ -56,8 +60,8 @@ class Pool(Generic[Task, Done]):
             for pipe in list(self._processes):
                 self._dismiss(pipe)
 
-    def _slow(self) -> int:
-        return sum(turns <= time.monotonic() for _, turns in self._busy.values())
+    def _older_than(self, seconds: float) -> int:
+        return sum(time.monotonic() - began >= seconds for _, began in self._busy.values())
 
     def _assign(self, key: object, task: Task) -> None:
         pipe = next((pipe for pipe in self._processes if pipe not in self._busy), None)
@@ -69,7 +73,7 @@ class Pool(Generic[Task, Done]):
             self._processes[pipe] = context.Process(target=_work, args=arguments, daemon=True)
             self._processes[pipe].start()
             far.close()
-        self._busy[pipe] = key, time.monotonic() + SLOW
+        self._busy[pipe] = key, time.monotonic()
         try:
             pipe.send(task)
         except OSError:

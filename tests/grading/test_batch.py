@@ -120,6 +120,7 @@ def is_alive(process):
 
 def test_slow_work_holds_up_no_other_result(monkeypatch):
     monkeypatch.setattr(pool, "SLOW", 0.2)
+    monkeypatch.setattr(pool, "VERY_SLOW", 1)
     release, events = multiprocessing.get_context("fork").Event(), []
 
     def only_slow_left(keys):
@@ -130,3 +131,9 @@ def test_slow_work_holds_up_no_other_result(monkeypatch):
     for key, done in workers.map(iter({"slow": 1, "a": 0, "b": 0}.items()), only_slow_left):
         events.append(done and key)
     assert events == ["a", "b", ["slow"], "slow"]
+
+
+def test_slow_work_is_not_announced_when_there_is_nothing_else_to_show(monkeypatch):
+    monkeypatch.setattr(pool, "VERY_SLOW", 0)
+    workers = pool.Pool(abs, None, workers=1, spare=0)
+    assert list(workers.map(iter([("only", -1)]), pytest.fail)) == [("only", 1)]
