@@ -24,7 +24,7 @@ def merge(
     from autograder.gradebook import open_gradebook
     from autograder.gradebook.store import FILENAME
     from autograder.grading.merged_folders import merge_folders
-    from autograder.output.terminal import print_merge
+    from autograder.output.terminal import plain, print_merge
 
     own = course / FILENAME
     for folder in folders:
@@ -36,4 +36,11 @@ def merge(
             f"Starting a new gradebook in {course.resolve()}", markup=False, soft_wrap=True
         )
     with open_gradebook(course, create=True) as book:
-        print_merge(console, book, merge_folders(book, folders))
+        merged = merge_folders(book, folders)
+        print_merge(console, book, merged.brought)
+    for folder, name in merged.ahead:
+        notice = (
+            f"{folder} has a version or an update of {name} that this folder lacks. To take it,"
+            f" copy its releases/{name} here and run `linmod grade {name}`."
+        )
+        console.print(plain(notice, "bold yellow"), soft_wrap=True)

@@ -2,7 +2,8 @@
 
 from pathlib import Path
 
-from autograder.course.settings import SETTINGS
+from autograder.course.release_index import INDEX
+from autograder.course.settings import RELEASES, SETTINGS
 from autograder.errors import LinmodError
 from autograder.gradebook.store import FILENAME
 
@@ -18,6 +19,8 @@ def new_course_notice(course: Path, *, named: bool) -> str:
     notice = f"Started a new gradebook in {folder}."
     if (folder / SETTINGS).exists():
         return notice
+    if any(folder.glob(f"{RELEASES}/*/{INDEX}")):
+        return f"{notice} There is no {SETTINGS} there, so nothing is late."
     above = next(filter(_is_course, folder.parents), None)
     if above and not named:
         raise LinmodError(

@@ -22,11 +22,12 @@ def update(
 ) -> None:
     """Show how the sources differ from the release and whose points would move, then take it."""
     from autograder.audit.auditing import vetted_student_folder
-    from autograder.course.changes import changes, differing_lines, kept_apart
+    from autograder.course.changes import changed_rubrics, changes, differing_lines, kept_apart
     from autograder.course.composing import compose
     from autograder.course.release_index import sources_digest
     from autograder.course.settings import load_course
     from autograder.gradebook.opening import open_gradebook
+    from autograder.gradebook.rubric import is_touched
     from autograder.gradebook.store import FILENAME
     from autograder.grading.mending import mended
     from autograder.grading.updating import regrade
@@ -51,6 +52,11 @@ def update(
         book = stack.enter_context(open_gradebook(course)) if (course / FILENAME).exists() else None
         pending = book and regrade(book, updated, workers=jobs, timeout=timeout)
         moves = pending.moves(book) if book and pending else []
+        said += [
+            f"the rubric of {question} is in use, and stays: change it in `linmod review {name}`"
+            for question in changed_rubrics(stored, updated)
+            if book and is_touched(book, name, question)
+        ]
         print_update(name, said, list(differing_lines(stored, updated)), moves)
         if not yes:
             typer.confirm("Take this change?", abort=True)
@@ -58,5 +64,7 @@ def update(
             pending.take(book, said)
         else:
             updated.store()
-    print(f"Updated {name}. Give your TAs {stored.folder} again.")
+    print(
+        f"Updated {name}. Give your TAs {stored.folder} again: they then run `linmod grade {name}`."
+    )
     print(f"`linmod release {name}` writes its handout and autograder zip as they are now.")

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from autograder.course.homework import Homework
 from autograder.course.releases import Release
+from autograder.course.solution import Worked
 
 _TEXT = (".md", ".py", ".csv", ".txt")
 
@@ -31,11 +32,24 @@ def kept_apart(updated: Release) -> Iterator[str]:
     """For each earlier version, the questions that the update does not reach."""
     *earlier, latest = updated.index.versions
     for version in earlier:
-        if names := [name for name, folder in version.checks.items() if folder != latest.folder]:
-            yield (
-                f"students on handout {version.id} were asked something else in"
-                f" {', '.join(names)}, and keep the checks that they have"
-            )
+        apart = [name for name, folder in version.checks.items() if folder != latest.folder]
+        origins, asked = updated.as_given(version.folder).origins, updated.latest.origins.values()
+        who = f"students on handout {version.id}"
+        if names := ", ".join(name for name in apart if origins[name] in asked):
+            yield f"{who} were asked something else in {names}, and keep the checks that they have"
+        if names := ", ".join(name for name in apart if origins[name] not in asked):
+            yield f"{who} are still marked on {names}, unless you use `linmod drop`"
+
+
+def changed_rubrics(stored: Release, updated: Release) -> Iterator[str]:
+    """The questions whose rubric differs by more than the question's points."""
+
+    def shares(worked: Worked) -> list[tuple[str, float]]:
+        whole = sum(item.points for item in worked.rubric)
+        return [(item.text, round(item.points / whole, 6)) for item in worked.rubric if whole]
+
+    old, new = stored.version(stored.index.baseline).solution, updated.latest.solution
+    return (name for name in new if name in old and shares(old[name]) != shares(new[name]))
 
 
 def differing_lines(stored: Release, updated: Release) -> Iterator[str]:

@@ -35,6 +35,11 @@ def total_minutes(estimates: Iterable[int | None]) -> int | None:
 def pick_questions(course: Course, name: str, *, extras: bool = False) -> Picked:
     """With `extras`, an assignment that course.toml does not tailor has all its questions."""
     if name not in (known := [*course.homework, *source_names(course.directory, SHIPPED)]):
+        if name in course.released:
+            raise LinmodError(
+                f"{name} can be graded here, but this needs its sources: its table in {SETTINGS},"
+                " or its folders in assignments/ and solutions/."
+            )
         raise no_such("assignment", name, known)
     try:
         taken = list(_named(course, name, extras=extras and name not in course.homework))

@@ -24,6 +24,8 @@ class Version(msgspec.Struct, frozen=True):
     points: dict[str, float]
     fingerprint: str
     """Stored with each result. Work is graded again only when this changes."""
+    corrected: tuple[str, ...] = ()
+    """The questions whose solution in `folder` is wrong, and gives way to that of their checks."""
 
 
 class Index(msgspec.Struct, frozen=True):
@@ -34,6 +36,13 @@ class Index(msgspec.Struct, frozen=True):
     """The id of the version that those sources gave. A later one was only released."""
     versions: tuple[Version, ...] = ()
     """Oldest first."""
+    superseded: tuple[str, ...] = ()
+    """What was `in_force` before an update. It tells a copy that is behind from one ahead."""
+
+    @property
+    def in_force(self) -> set[str]:
+        """The digest of the sources, and each version's fingerprint."""
+        return {self.sources, *(each.fingerprint for each in self.versions)}
 
 
 class _Format(msgspec.Struct):
@@ -78,11 +87,17 @@ def moved_on_notice(course: Course, name: str) -> str:
     if not (index := read_index(course, name)):
         return ""
     try:
-        if sources_digest(course, name) == index.sources:
-            return ""
+        digest = sources_digest(course, name)
     except LinmodError:
         return ""  # A TA may have the release without its sources.
+    if digest == index.sources:
+        return ""
+    if digest in index.superseded:
+        return (
+            f"The sources of {name} here are those from before an update. The marks follow the"
+            f" updated release, and `linmod update {name}` would undo that."
+        )
     return (
-        f"The sources of {name} have changed since it was released. The marks follow the stored"
-        f" release until you run `linmod update {name}`."
+        f"The sources of {name} have changed. Work keeps the checks and points stored with its"
+        f" handout until you run `linmod update {name}`."
     )

@@ -121,7 +121,8 @@ class Release:
             twin = next(each for each in mended.picks if each.origin == pick.origin)
             # A later solution may use given code that this version lacks.
             alike = (twin.shown, twin.names, twin.my) == (pick.shown, pick.names, pick.my)
-            holder, held_as = (mended, twin) if alike else (given, pick)
+            later = alike or pick.name in entry.corrected
+            holder, held_as = (mended, twin) if later else (given, pick)
             points = entry.points[pick.name]
             solution[pick.name] = holder.solution[held_as.name].rescaled(points / held_as.points)
             sources[pick.name] = mended.sources[twin.name]

@@ -1,5 +1,6 @@
 """Where an assignment's files are: in the course folder, in a stored release, or shipped."""
 
+import codecs
 import difflib
 import hashlib
 from collections.abc import Mapping
@@ -53,8 +54,14 @@ class Source:
 
     def files(self) -> dict[str, bytes]:
         """All that a release is built from, by path from the root."""
-        secret = {p.relative_to(self.root).as_posix(): _read(p) for p in self.paths[1:]}
-        return files_under(self.stub.parent, self.root) | secret
+        # An editor's line ends and byte-order mark are no change to an assignment.
+        texts = {
+            path.relative_to(self.root).as_posix(): _read(path)
+            .removeprefix(codecs.BOM_UTF8)
+            .replace(b"\r\n", b"\n")
+            for path in self.paths
+        }
+        return files_under(self.stub.parent, self.root) | texts
 
 
 def source_paths(root: Path, name: str) -> tuple[Path, Path, Path]:

@@ -36,6 +36,6 @@ def require_release(book: Gradebook, name: str) -> None:
     if name in without_release(book):
         raise LinmodError(
             f"{name} was graded by linmod 0.1.0 with other sources, or another seed, than are here."
-            f" Its grades stand. To grade more, put those sources in {book.course.directory}"
-            " as CHANGELOG.md describes."
+            " Its grades stand. To grade more, put those sources in"
+            f" {book.course.directory.resolve()} as CHANGELOG.md describes."
         )

@@ -17,6 +17,7 @@ from autograder.errors import LinmodError
 from autograder.gradebook.adoption import adopt_releases
 from autograder.gradebook.migration import FORMAT_VERSION, upgrade
 from autograder.gradebook.store import FILENAME, Gradebook
+from autograder.gradebook.versions import follow_releases
 
 _APPLICATION_ID = int.from_bytes(b"LNMD")
 _PATIENCE_SECONDS = 60
@@ -50,6 +51,7 @@ def open_gradebook(
         nullcontext(path) if writable else _copied(path) as file,
         _opened(course, file, path, (author or "").strip() or login()) as book,
     ):
+        follow_releases(book)
         book.run(f"PRAGMA query_only = {not writable}")
         _check_due_dates(book)
         if writable:

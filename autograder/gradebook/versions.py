@@ -6,6 +6,8 @@ from typing import NamedTuple
 import msgspec
 from msgspec.structs import replace
 
+from autograder.course.release_index import read_index
+from autograder.errors import LinmodError
 from autograder.gradebook.attempts import Attempt
 from autograder.gradebook.store import Gradebook, StoredQuestion, to_json
 
@@ -35,6 +37,33 @@ def set_version(
     row = {"fingerprint": fingerprint, "questions": to_json(points)}
     book.insert("versions", where | row, or_="IGNORE")
     book.update("versions", row, where)
+
+
+def fingerprints(book: Gradebook, assignment: str) -> dict[str, str]:
+    """By the id of each version that the gradebook knows."""
+    sql = "SELECT id, fingerprint FROM versions WHERE assignment = ? AND id != ''"
+    return dict(book.run(sql, assignment))
+
+
+def follow_releases(book: Gradebook) -> None:
+    """After releases/ was copied from another folder, results by other checks are then held."""
+    for name in book.assignments():
+        if _replaced(book, name):
+            with book.transaction():
+                for id, fingerprint in _replaced(book, name).items():
+                    where = {"assignment": name, "id": id}
+                    book.update("versions", {"fingerprint": fingerprint}, where)
+                    book.log(name, f"releases/{name} has other checks or points for handout {id}")
+
+
+def _replaced(book: Gradebook, name: str) -> dict[str, str]:
+    try:
+        index = read_index(book.course, name)
+    except LinmodError:
+        return {}  # It is reported by the commands that need this release, and stops no other.
+    known = fingerprints(book, name)
+    stored = {each.id: each.fingerprint for each in index.versions} if index else {}
+    return {id: now for id, now in stored.items() if known.get(id, now) != now}
 
 
 def worth(book: Gradebook, assignment: str, student: str, question: str) -> float | None:

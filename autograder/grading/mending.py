@@ -2,7 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cache
 
+import msgspec
+
+from autograder.course.assembly import Pick
 from autograder.course.composing import words
 from autograder.course.homework import Homework
 from autograder.course.release_index import Version
@@ -22,27 +26,68 @@ def mended(release: Release, homework: Homework, sources: str) -> Release:
     """
     added = release.with_version(homework)
     *earlier, latest = added.index.versions
-    versions = [_mended(added.as_given(v.folder), v, homework, latest) for v in earlier]
-    return added.with_index(versions=(*versions, latest), sources=sources, baseline=latest.id)
+
+    @cache
+    def same(old: str, new: str) -> set[str]:
+        return _same(added.as_given(old), added.as_given(new))
+
+    def brought_into_line(version: Version) -> Version:
+        given = added.as_given(version.folder)
+        twins, reached = _twins(given, homework), same(version.folder, latest.folder)
+
+        # Its own solution is no guide once a later one has corrected it. But the question is
+        # still the same as one that is the same as the new.
+        def linked(pick: Pick) -> bool:
+            return pick.origin in same(version.checks[pick.name], latest.folder) or any(
+                pick.origin in same(each.folder, latest.folder)
+                and pick.origin in same(version.folder, each.folder)
+                for each in release.index.versions
+            )
+
+        direct = {pick.name for pick in given.picks if pick.origin in reached}
+        corrected = {p.name for p in given.picks if p.name in twins.keys() - direct and linked(p)}
+        if corrected:
+            # Their data may differ in a way that only the wrong answer did not feel.
+            solution = {name: homework.solution[twins[name].name] for name in corrected}
+            trial = _marked_with(given, homework, direct | corrected)
+            corrected -= set(_losing(replace(trial, solution={**given.solution, **solution})))
+        checks = version.checks | dict.fromkeys(direct | corrected, latest.folder)
+        points = version.points | {name: twin.points for name, twin in twins.items()}
+        entry = marked_by(version.id, version.folder, checks, points)
+        corrected |= set(version.corrected) - direct
+        return msgspec.structs.replace(entry, corrected=tuple(sorted(corrected)))
+
+    versions = (*map(brought_into_line, earlier), latest)
+    updated = added.with_index(versions=versions, sources=sources, baseline=latest.id)
+    superseded = {*release.index.superseded, *release.index.in_force} - updated.index.in_force
+    return updated.with_index(superseded=tuple(sorted(superseded)))
 
 
-def _mended(given: Homework, version: Version, new: Homework, latest: Version) -> Version:
+def _twins(given: Homework, new: Homework) -> dict[str, Pick]:
+    """By its name in `given`, each question that `new` has too."""
     by_origin = {pick.origin: pick for pick in new.picks}
-    twins = {pick.name: by_origin[pick.origin] for pick in given.picks if pick.origin in by_origin}
+    return {pick.name: by_origin[pick.origin] for pick in given.picks if pick.origin in by_origin}
+
+
+def _marked_with(given: Homework, new: Homework, names: set[str]) -> Homework:
+    twins = _twins(given, new)
+    taken = {name: new.sources[twins[name].name] for name in names}
+    return replace(given, sources={**given.sources, **taken})
+
+
+def _same(given: Homework, new: Homework) -> set[str]:
+    """The origins of the questions of `given` that the checks of `new` may mark."""
+    twins = _twins(given, new)
     before = {each.name: each for each in given.assignment.questions}
     after = {each.name: each for each in new.assignment.questions}
-    same: set[str] = set()
-    in_doubt: set[str] = set()
+    same, in_doubt = set(), set()
     for pick in (pick for pick in given.picks if pick.name in twins):
         old, twin = before[pick.name], twins[pick.name]
         if _terms(given, old) == _terms(new, after[twin.name]):
             (same if old.manual or pick.shown == twin.shown else in_doubt).add(pick.name)
     if in_doubt:
-        trial = {name: new.sources[twins[name].name] for name in same | in_doubt}
-        same |= in_doubt - set(_losing(replace(given, sources={**given.sources, **trial})))
-    checks = version.checks | dict.fromkeys(same, latest.folder)
-    points = version.points | {name: twin.points for name, twin in twins.items()}
-    return marked_by(version.id, version.folder, checks, points)
+        same |= in_doubt - set(_losing(_marked_with(given, new, same | in_doubt)))
+    return {twins[name].origin for name in same}
 
 
 def _terms(homework: Homework, question: Question) -> object:

@@ -3,23 +3,43 @@
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
+from autograder.course.release_index import read_index
 from autograder.course.releases import stored_release
+from autograder.course.settings import Course
 from autograder.gradebook.merging import merge
 from autograder.gradebook.opening import open_copy
 from autograder.gradebook.store import FILENAME, Gradebook
+from autograder.gradebook.versions import fingerprints
 from autograder.grading.recording import register
 
 
-def merge_folders(book: Gradebook, folders: Sequence[Path]) -> dict[Path, dict[str, Counter[str]]]:
-    """All of them or none. Counts what each brought, by assignment and kind."""
+class Merged(NamedTuple):
+    brought: dict[Path, dict[str, Counter[str]]]
+    """How much each folder brought, by assignment and kind."""
+    ahead: list[tuple[Path, str]]
+    """A folder, and homework that it marks by an update which this one has never had."""
+
+
+def merge_folders(book: Gradebook, folders: Sequence[Path]) -> Merged:
+    """All of them or none."""
     brought: dict[Path, dict[str, Counter[str]]] = {folder: {} for folder in folders}
+    ahead = []
     with book.transaction():
         for folder in brought:
             if not (folder / FILENAME).samefile(book.course.directory / FILENAME):
                 with open_copy(book.course, folder) as other:
+                    names = other.assignments()
+                    ahead += [(folder, n) for n in names if _ahead(other, book.course, n)]
                     brought[folder] = _merge_one(book, other)
-    return brought
+    return Merged(brought, ahead)
+
+
+def _ahead(other: Gradebook, course: Course, name: str) -> bool:
+    if not (index := read_index(course, name)):
+        return False
+    return not set(fingerprints(other, name).values()) <= {*index.in_force, *index.superseded}
 
 
 def _merge_one(book: Gradebook, other: Gradebook) -> dict[str, Counter[str]]:

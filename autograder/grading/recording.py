@@ -28,9 +28,6 @@ def register(book: Gradebook, release: Release, arriving: str = "") -> None:
         entries = entries or [release.index.versions[-1]]
         book.insert("assignments", {"name": name, "fingerprint": ""}, or_="IGNORE")
         book.update("assignments", {"fingerprint": release.fingerprint}, {"name": name})
-        known = dict(book.run("SELECT id, fingerprint FROM versions WHERE assignment = ?", name))
-        if any(known.get(id, fp) != fp for id in ids for fp in [release.entry(id).fingerprint]):
-            book.log(name, "the stored release was updated")
         for entry in entries:
             set_version(book, name, entry.id, entry.fingerprint, entry.points)
         # For work that is missing or cannot be read.

@@ -30,7 +30,7 @@ _SIGNS = {
     "timeout": ("T", "red", "timeout"),
     "unmarked": ("?", "cyan", "waits for a TA"),
     "grader_error": ("!", "bold magenta", "grader error"),
-    "dropped": ("-", "dim", "dropped"),
+    "dropped": ("-", "dim", "dropped or not asked"),
 }
 _MERGED = {
     "item": "rubric change",

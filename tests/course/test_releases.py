@@ -6,6 +6,8 @@ import shutil
 
 import pytest
 
+from autograder.course.releases import load_release
+from autograder.course.settings import load_course
 from autograder.course.standard_cells import PLACEHOLDER
 from autograder.gradebook import open_gradebook, rubric_items, save_mark, written_queue
 from tests.course_folder import CourseFolder
@@ -82,7 +84,9 @@ def test_an_earlier_version_keeps_its_numbers_and_gets_the_checks_of_unchanged_q
     accept_rounding(graded)
     kept = [f"line.{name}" for name in graded.first.solution if name != "fit"]
     graded.write("course.toml", f"[homework.line]\nquestions = {[*kept, 'line.scaled']}")
-    assert "something else in slope, prediction, fit," in graded.run("update", "line", "--yes")
+    said = graded.run("update", "line", "--yes")
+    assert "something else in slope, prediction, and" in said
+    assert "still marked on fit," in said
     second = graded.release("line")
     graded.hand_in("cy", second)
     graded.hand_in("dee", second, change=without_id, **TYPED)
@@ -108,6 +112,56 @@ def test_a_mended_answer_reaches_students_who_were_shown_the_same_question(cours
     assert scores(course) == {"ada": (8, 10)}
 
 
+@pytest.mark.parametrize("command", [("update", "line", "--yes"), ("release", "line")])
+def test_a_mended_answer_reaches_students_whose_question_was_reworded_before(course, command):
+    course.edit(SOLUTION, "heights.mean()", "np.median(heights)")
+    first = course.release("line")
+    course.hand_in("ada", first, mean_height="mean_height = 1.733", trust=PLACEHOLDER)
+    assert scores(course, course.path / "work") == {"ada": (7, 10)}
+    course.edit(STUB, "Find the mean", "Compute the mean")
+    course.run(*command)
+    course.edit(SOLUTION, "np.median(heights)", "heights.mean()")
+    for wording in ("Compute the mean", "Work out the mean"):
+        course.edit(STUB, "Compute the mean", wording)
+        assert "something else" not in course.run("update", "line", "--yes")
+        assert scores(course) == {"ada": (8, 10)}
+    theirs = load_release(load_course(course.path), "line").version(first.id)
+    assert "heights.mean()" in theirs.solution["mean_height"].answer
+    assert "up to date" in course.run("update", "line")
+
+
+def test_a_mended_answer_for_other_data_does_not_reach_them(course):
+    course.edit(SOLUTION, "heights.mean()", "np.median(heights)")
+    course.release("line")
+    course.edit("assignments/line/data/heights.csv", "1.87", "1.97")  # The median stays.
+    course.run("update", "line", "--yes")
+    course.edit(SOLUTION, "np.median(heights)", "heights.mean()")
+    assert "something else in mean_height" in course.run("update", "line", "--yes")
+
+
+def test_a_copy_that_missed_an_update_is_told_and_exports_no_old_grade(graded, tmp_path):
+    ta = CourseFolder(tmp_path / "ta")
+    shutil.copytree(graded.path, ta.path, dirs_exist_ok=True)
+    accept_rounding(graded)
+    graded.edit(SOLUTION, "A reason.", "Two reasons.")
+    assert "the rubric of trust is in use" in graded.run("update", "line", "--yes")
+    assert "copy its releases/line here" in ta.run("merge", graded.path)
+    assert "releases/line" not in graded.run("merge", ta.path)
+    shutil.copytree(graded.path / "releases", ta.path / "releases", dirs_exist_ok=True)
+    said = ta.run("export", "line", "--out", ta.path / "g.csv")
+    assert "Wrote 0 grades" in said
+    assert "`linmod update line` would undo" in said
+    assert scores(ta) == {"ada": (9.5, 10), "bo": (9.5, 10)}
+
+
+def test_line_ends_and_a_byte_order_mark_are_no_change(course):
+    course.release("line")
+    for file in (STUB, SOLUTION, CHECKS):
+        text = (course.path / file).read_text()
+        course.write(file, text.replace("\n", "\r\n").encode("utf-8-sig"))
+    assert "up to date" in course.run("update", "line")
+
+
 def test_the_course_folder_is_all_that_a_ta_needs(graded, tmp_path):
     ta = CourseFolder(tmp_path / "ta")
     shutil.copytree(graded.path / "releases", ta.path / "releases")
@@ -116,6 +170,7 @@ def test_the_course_folder_is_all_that_a_ta_needs(graded, tmp_path):
     assert scores(ta) == scores(graded)
     assert "The slope" in ta.run("list", "line")
     ta.run("feedback", "line", "--out", ta.path / "feedback")
+    assert "needs its sources" in ta.linmod("update", "line").stderr
     shutil.rmtree(ta.path / "releases")
     assert "does not hold" in ta.linmod("grade", "line").stderr
 
