@@ -2,6 +2,7 @@
 
 import ast
 import contextlib
+import gc
 import io
 import time
 import warnings
@@ -22,9 +23,12 @@ class _Timed(Namespace):
 
     @contextlib.contextmanager
     def timing(self) -> Iterator[None]:
+        # A collection would go through all of the benchmark's own objects.
+        gc.disable()
         began = time.process_time()
         yield
         self.seconds += time.process_time() - began
+        gc.enable()
 
     def call(self, name: str, calls: Sequence[Arguments]) -> list[Reply]:
         with self.timing():
@@ -42,8 +46,7 @@ def own_seconds(homework: Homework, cells: Sequence[Cell], folder: Path) -> floa
         warnings.catch_warnings(action="ignore"),
     ):
         for statement in _statements(cells):
-            importing = isinstance(statement, ast.Import | ast.ImportFrom)
-            with contextlib.nullcontext() if importing else work.timing():
+            with work.timing() if _is_their_own(statement) else contextlib.nullcontext():
                 _execute(statement, variables)
             while checked:
                 marker.check(checked.pop(), work)
@@ -56,6 +59,11 @@ def _statements(cells: Sequence[Cell]) -> Iterator[ast.stmt]:
         if cell.kind == "code" and "Notebook(" not in cell.source and "plt." not in cell.source:
             with contextlib.suppress(SyntaxError):
                 yield from ast.parse(cell.source).body
+
+
+def _is_their_own(statement: ast.stmt) -> bool:
+    loads = isinstance(statement, ast.Import | ast.ImportFrom)
+    return not loads and "my_numbers(" not in ast.unparse(statement)
 
 
 def _execute(statement: ast.stmt, variables: dict[str, Any]) -> None:

@@ -63,7 +63,8 @@ def my_numbers(student_id: object) -> Numbers | None:
     if not _as_id(student_id):
         print(NO_ID)
         return None
-    return Numbers(_rows()[row_number(_as_id(student_id))])
+    rows = _rows()
+    return Numbers(rows[row_of(_as_id(student_id), len(rows))])
 
 
 def row_number(student_id: str) -> int:

@@ -25,6 +25,8 @@ from autograder.sandbox.protocol import EXITS, Position, Start, clip
 
 
 def serve(shell: Shell, walls: Walls, descriptor: int, progress: int) -> None:
+    # Most runs are over before a collection would free anything.
+    gc.set_threshold(50_000)
     gc.enable()
     channel = Channel(descriptor)
     with channel.owning_failures():
