@@ -7,6 +7,7 @@ has done what the holds ask, nothing may be held.
 import json
 import math
 import random
+import statistics
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 
@@ -220,6 +221,7 @@ class Term:
         }
         pages = write_feedback(self.course.path, name, self.course.folder / name).pages
         assert len(term) == len(CLASS)
+        self.the_report_agrees(name)
         for student in CLASS:
             standing = self.course.standing(name, student)
             (in_term,) = (term[id] for id in term if id in self.ids(student))
@@ -236,6 +238,22 @@ class Term:
             assert list(map(float, shown)) == pytest.approx([total] * 3, abs=0.006)
             if cells[student] or not (total > most and isinstance(self.lms, Moodle)):
                 assert float(cells[student]) == pytest.approx(100 * total / most, abs=0.006)
+
+    def the_report_agrees(self, name):
+        due = [s for n, s in self.with_work() if n == name]
+        due = [s for s in due if not self.model.records[name, s].excused]
+        if not due:
+            return
+        report = json.loads(self.course.linmod("report", name, "--json"))
+        ready = [s for s in due if not self.course.standing(name, s).holds]
+        if not report["final"]:
+            assert len(ready) < len(due)
+            return
+        totals = [self.model.grades(student)[name][0] for student in ready]
+        assert (report["students"], report["left_out"]) == (len(ready), len(CLASS) - len(ready))
+        assert sum(each["students"] for each in report["histogram"]) == len(ready)
+        assert report["mean"] == pytest.approx(statistics.mean(totals))
+        assert report["quartiles"][1] == pytest.approx(statistics.median(totals))
 
     def ids(self, student):
         return student.sid, student.login, student.email, f"4010{student.number}"
