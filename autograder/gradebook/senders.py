@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import count
 from pathlib import PurePosixPath
 
+from autograder.errors import LinmodError
 from autograder.gradebook.store import Gradebook
 from autograder.lms.roster import Roster
 from autograder.lms.systems import system_of
@@ -27,13 +28,21 @@ def without_lookalikes(
     for submission in found:
         if submission.holders and len(senders[submission.holders[-1].origin]) > 1:
             known.setdefault(submission.sender.id, submission.sender)
+    outermost = {each.holders[0].origin for each in found if each.holders}
     loose = {_parent(each) for each in found if each.sender.source == LOOSE}
 
     def is_one_students(holder: Submission) -> bool:
         named = known.get(holder.sender.id)
-        if roster.find(holder.sender) or (named and named.source != LOOSE):
-            return True
         sender, *others = senders[holder.origin]
+        if roster.find(holder.sender) or (named and named.source != LOOSE):
+            if others and holder.origin in outermost and _parent(holder) not in loose:
+                raise LinmodError(
+                    f"{holder.origin} has the id of a student for its name, but its files are"
+                    f" named as {len(others) + 1} students' are in a download. If it is a download,"
+                    " rename it. If it is that student's, save their notebook as"
+                    f" {holder.sender.id}.ipynb and grade that"
+                )
+            return True
         if others:
             return False
         same = known.get(sender.id)

@@ -2,6 +2,7 @@ from datetime import datetime, timedelta
 
 import pytest
 
+from autograder.errors import LinmodError
 from autograder.lms.systems import SYSTEMS
 from tests.systems import ADA, CY, DUE, Canvas
 
@@ -32,6 +33,14 @@ def test_a_students_own_file_cannot_pass_for_anothers_upload(canvas, holder, nam
     assert canvas.grade("hw1", path).received == [(whose, "")]
     totals = {standing.student: standing.total for standing in canvas.standings("hw1")}
     assert (totals["40101"], totals[whose]) == (8, 5)
+
+
+def test_a_download_that_is_named_like_a_student_is_not_graded_as_theirs(canvas):
+    uploads = {student: canvas.upload("hw1", student, 0) for student in (ADA, CY)}
+    _, roster = canvas.download("hw1", *uploads.values())
+    path = canvas.zip(canvas.lms.download("hw1", [], uploads), DUE["hw1"], "40103.zip")
+    with pytest.raises(LinmodError, match="If it is a download, rename it"):
+        canvas.grade("hw1", path, roster)
 
 
 def test_among_loose_files_a_zip_with_one_canvas_name_in_it_is_its_owners(canvas):
