@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from autograder.grading.holds import OwnChecks, held_for, held_for_its_check, is_own_error
+from autograder.grading.statements import statements
 from autograder.notebook.cells import Cell
 from autograder.notebook.saved_runs import passed_checks
 from autograder.questions.question import Step, Verdict
@@ -19,6 +20,7 @@ if TYPE_CHECKING:
     from autograder.grading.marking import Job
 
 _SETTLED = ("correct", "grader_error")
+_GAP = re.compile(r"\.\.\.|NotImplementedError")
 
 
 def with_causes(
@@ -81,7 +83,15 @@ def _explained(
         return replace(verdict, status=status, feedback=f"{verdict.feedback}\n{fault}".strip())
     if verdict.status == "blank" and not reading.defined:
         return replace(verdict, feedback=_undefined(name, cells, ours))
+    if verdict.status == "blank" and _is_filled_in(name, cells):
+        passed_on = f"`{name}` has no value, because it uses something that was left unanswered."
+        return replace(verdict, feedback=passed_on)
     return verdict
+
+
+def _is_filled_in(name: str, cells: Sequence[Cell]) -> bool:
+    own = [each.text for each in statements(cells) if name in each.writes]
+    return bool(own) and not any(map(_GAP.search, own))
 
 
 def _undefined(name: str, cells: Sequence[Cell], ours: Container[str]) -> str:

@@ -110,7 +110,8 @@ def _grade(homework: Homework, sandbox: Sandbox, job: Job[Key]) -> Result:
         else marker.result(each.name)
         for each in homework.assignment.questions
     )
-    notices = [str(fault) for fault in sorted(run.faults, key=lambda f: (f.cell, f.line))]
+    faults = sorted(run.faults, key=lambda fault: (fault.cell, fault.line))
+    notices = [*dict.fromkeys(map(str, faults))]
     if run.abandoned:
         notices.append(f"The notebook {run.abandoned.reason}, and could not be run to its end.")
     if run.output_cut:

@@ -42,7 +42,7 @@ def blank_used(error: BaseException) -> str:
             for name in re.findall(r"(?<![\w.])\w+", re.sub(r"^[\w\s,]+=(?!=)", "", line)):
                 if frame.f_locals.get(name, frame.f_globals.get(name)) is Ellipsis:
                     return f"`{name}`"
-    return "an earlier answer" if re.search(r"'ellipsis'|\bEllipsis\b", str(error)) else ""
+    return "an earlier answer" if re.search(r"\b[Ee]llipsis\b", str(error)) else ""
 
 
 def size(matrix: Any) -> str:

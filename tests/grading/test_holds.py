@@ -53,6 +53,22 @@ def test_without_that_evidence_the_error_is_the_students(grade, notebook, last_r
     assert marked.status == "error"
 
 
+@pytest.mark.parametrize("answer", ["w_ols\u00a0= [1, 2]", "\u200bw_ols = [1, 2]"])
+def test_a_pasted_space_beside_the_name_is_not_taken_for_a_deleted_cell(grade, notebook, answer):
+    assert "no-break space" in grade(notebook(w_ols=answer), "w_ols")[1].feedback
+
+
+def test_a_function_is_held_if_its_import_is_in_a_cell_that_parses_only_there(grade, notebook):
+    first = "import numpy.linalg as la\nprint(t'{la}' or 1 +)"
+    cells = notebook(first=first, back_solve="def back_solve(U, z): return la.norm(U) * z")
+    assert "syntax error" in grade(as_saved(cells), "back_solve")[1].feedback
+
+
+def test_numpy_on_a_blank_is_not_put_down_to_symbols(grade, notebook):
+    _, marked = grade(notebook(w_ols="gaps = [..., ...]\nw_ols = np.exp(gaps)"), "w_ols")
+    assert "still `...`" in marked.feedback and "SymPy" not in marked.feedback
+
+
 def test_a_failure_that_the_answer_does_not_depend_on_holds_nothing(grade, notebook):
     cells = notebook(w_ols=f"w_ols = np.array([5, 7])\nprint(w_ols, {ONLY_THERE})")
     assert grade(as_saved(cells, passed=["w_ols"]), "w_ols")[1].status == "wrong"

@@ -20,8 +20,12 @@ from autograder.selfcheck.wording import blank_used, in_words
 _MISSING = re.compile(r"No module named '(\w{1,60})'")
 _UNDEFINED = re.compile(r"name '(\w+)' is not defined")
 _DEFINITION = re.compile(
-    r"^[ \t]*(?:def +(\w+)|([\w, ]{1,200})(?:\[.{0,80}\] *)?[-+*/@]?=)", re.MULTILINE
+    r"^ *(?:(?:def|class) +(\w+)|(?:from [\w.]+ )?import ([\w., ]{1,200})"
+    r"|([\w, ]{1,200})(?:\[.{0,80}\] *)?[-+*/@]?=)",
+    re.MULTILINE,
 )
+_SPACE = re.compile(r"[^\S\n]|[\u200b-\u200f\u2060\ufeff]")
+"""Pasted text brings spaces that Python refuses, some of them with no width."""
 _CELL = re.compile(r"<cell (\d+)>")
 _COLAB = "google"
 _IN_PLACE = re.compile(r"append|extend|insert|update|add|pop|sort|reverse|fill|fit")
@@ -75,8 +79,11 @@ class Blame:
             self.faults[cause] = None
 
     def unparsed(self, source: str, fault: Fault) -> None:
-        for function, targets in _DEFINITION.findall(source):
-            self._spoiled.update(dict.fromkeys(re.findall(r"\w+", function + targets), fault))
+        for defined, imported, assigned in _DEFINITION.findall(_SPACE.sub(" ", source)):
+            names = re.findall(r"\w+", defined + assigned)
+            # Importing a second time changes nothing, so to fail at it spoils nothing.
+            names += [name for name in re.findall(r"\w+", imported) if name not in self._variables]
+            self._spoiled.update(dict.fromkeys(names, fault))
         self.faults[fault] = None
 
     def succeeded(self, statement: ast.stmt) -> None:
