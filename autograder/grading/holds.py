@@ -68,6 +68,13 @@ def held_for_its_check(problem: str) -> str:
     )
 
 
+def held_for_its_slip(slip: str) -> str:
+    return (
+        f"This calls your `{slip}`, which is not right, with arguments of your own. So the grader"
+        f" cannot tell whether it has a second mistake. {_WAIT}"
+    )
+
+
 def is_hold(question: QuestionResult) -> bool:
     """Whether it waits for one of these reasons, and not because the grader itself failed."""
     return question.status == "grader_error" and _WAIT in question.feedback

@@ -6,9 +6,9 @@ from collections.abc import Container, Iterator, Mapping, Sequence
 from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
-from autograder.grading.statements import Statement, needed, parsed, statements
+from autograder.grading.statements import Statement, calls_otherwise, needed, parsed, statements
 from autograder.notebook.cells import Cell
-from autograder.questions import Marker
+from autograder.questions import Function, Marker
 from autograder.questions.compared import Compared
 from autograder.questions.junk import ignores_its_arguments
 from autograder.sandbox.work import Reading
@@ -92,6 +92,21 @@ class Inheritance:
             later = [each for each in later if each not in settled]
             if later and name not in settled and self._is_attempt(name):
                 yield name, later
+
+    def extended(self, settled: Container[str]) -> Iterator[tuple[str, list[str]]]:
+        """Each wrong function, with the heirs that call it as the right one cannot be called."""
+        heirs = self.heirs()
+        for slip, step in self.wrong.items():
+            later = [name for name in heirs if slip in heirs[name] and name not in settled]
+            if later and isinstance(step, Function) and self.working(slip):
+                calls = {
+                    at
+                    for at, each in enumerate(self.program)
+                    if slip in each.reads - each.writes
+                    and calls_otherwise(each.text, slip, step.arguments)
+                }
+                if later := [name for name in later if calls & self.behind(name)]:
+                    yield slip, later
 
     def working(self, name: str) -> set[int]:
         """The places of the student's own code for this answer that is no other answer."""

@@ -1,7 +1,8 @@
-"""Charges a slip once when it lies in working that two answers share, such as a helper.
+"""Charges a slip once where no right answer can stand in for it.
 
-No right answer can stand in for that, so the student's own code is repaired by a single edit. The
-edit is chosen by the earlier answer alone, which gives the later ones no further guesses.
+That is so of a helper that two answers share, and of a function that the student gave more
+arguments. Their own code is repaired by a single edit. The edit is chosen by the earlier answer
+alone, which gives the later ones no further guesses.
 """
 
 from __future__ import annotations
@@ -37,10 +38,10 @@ def after_repair(
     my: Numbers | None,
     slip: str,
     later: Sequence[str],
+    shared: set[int],
 ) -> dict[str, Response]:
-    """What the later answers give once an edit of the shared working has made `slip` right."""
+    """What the later answers give once an edit at one of those places has made `slip` right."""
     program = found.program
-    shared = found.working(slip) & set().union(*map(found.working, later))
     own = sorted(found.behind(slip))
     before = [at for at in own if at < min(shared)]
     varied = [at for at in own if at >= min(shared)]

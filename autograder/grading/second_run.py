@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, Any
 
 from autograder.course.solved import solved_cells
 from autograder.grading import stand_ins
+from autograder.grading.holds import held_for_its_slip
 from autograder.grading.inheritance import Inheritance
 from autograder.grading.repair import after_repair
 from autograder.grading.statements import needed, statements
@@ -57,8 +58,16 @@ def charged_once(
         shares = f"This shares its working and its slip with your `{earlier}`"
         gains.keep_all(name, f"{shares}, so it keeps its marks.")
     for slip, later in itertools.islice(found.sharing(gains.settled), MAX_SEARCHES):
-        for name, response in after_repair(found, sandbox, job, my, slip, later).items():
+        shared = found.working(slip) & set().union(*map(found.working, later))
+        for name, response in after_repair(found, sandbox, job, my, slip, later, shared).items():
             gains.offer(name, [response], f"the working that it shares with your `{slip}`")
+    for slip, later in itertools.islice(found.extended(gains.settled), MAX_SEARCHES):
+        responses = after_repair(found, sandbox, job, my, slip, later, found.working(slip))
+        for name in later:
+            if name in responses:
+                gains.offer(name, [responses[name]], f"your `{slip}`")
+            else:
+                gains.hold(name, held_for_its_slip(slip))
     return gains.verdicts
 
 
@@ -75,6 +84,10 @@ class _Gains:
             points = self.found.wrong[name].points
             self.verdicts[name] = Verdict("correct", points, note, self._first[name].answer)
             self.settled.add(name)
+
+    def hold(self, name: str, why: str) -> None:
+        best = self.verdicts.get(name, self._first[name])
+        self.verdicts[name] = Verdict("grader_error", best.score, why, best.answer)
 
     def offer(self, name: str, responses: Sequence[Response], cause: str) -> None:
         step, first = self.found.wrong[name], self._first[name]

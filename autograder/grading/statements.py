@@ -85,9 +85,22 @@ def _computes(node: ast.AST) -> bool:
     match node:
         case ast.Call(ast.Name(name) | ast.Attribute(attr=name)):
             return not _ONLY_FILLS.fullmatch(name)
-        case ast.Subscript(ast.Attribute(attr="shape")):
+        # Taking a pair apart is no more work by index than by unpacking.
+        case ast.Subscript(ast.Attribute(attr="shape")) | ast.Subscript(slice=ast.Constant()):
             return False
     return isinstance(node, _OPERATIONS)
+
+
+def calls_otherwise(text: str, function: str, arguments: Sequence[str]) -> bool:
+    """Whether the code calls the function with more arguments than those, or by other names."""
+    with warnings.catch_warnings(action="ignore"), contextlib.suppress(*_TOO_DEEP):
+        for node in ast.walk(ast.parse(text)):
+            match node:
+                case ast.Call(ast.Name(name), given, named) if name == function:
+                    left = {None, *arguments[len(given) :]}
+                    if len(given) > len(arguments) or any(each.arg not in left for each in named):
+                        return True
+    return False
 
 
 def needed(program: Sequence[Statement], name: str, stop_at: Iterable[str] = ()) -> set[int]:

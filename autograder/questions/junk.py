@@ -19,6 +19,11 @@ def degenerate(value: Array) -> bool:
     return not value.any() or (value.size > 1 and bool(np.isin(value, (0, 1)).all()))
 
 
+def one_whole_number(value: Array) -> bool:
+    """As `[7, 7]` is."""
+    return value.size > 1 and bool((value == np.round(value.flat[0])).all())
+
+
 def constant(raw: Sequence[Outcome]) -> NDArray[np.bool_]:
     """Which parts are made of the same numbers, noise apart, on every trial that gave any."""
     if len(raw) == 1:

@@ -5,7 +5,7 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from autograder.questions.compared import Compared
-from autograder.questions.junk import degenerate
+from autograder.questions.junk import degenerate, one_whole_number
 from autograder.questions.question import Response, Verdict
 from autograder.questions.recipes import Inputs, parameters
 from autograder.questions.scheme import Scheme, Trial
@@ -43,7 +43,11 @@ class Number(Compared):
 
     def _for_later(self, verdict: Verdict, raw: Sequence[Outcome], scheme: Scheme) -> Verdict:
         value = self.well_formed(raw[0], scheme.reference[0])
-        fillers = [not isinstance(part, Failure) and degenerate(part) for part in raw[0]]
+        fillers = [
+            not isinstance(part, Failure)
+            and (degenerate(part) or (one_whole_number(part) and not verdict.mistakes))
+            for part in raw[0]
+        ]
         filler = bool((fillers & ~scheme.key.right(raw)[0]).any())
         return replace(
             verdict, carries=value is not None and not filler, filler=filler, value=value

@@ -4,13 +4,16 @@ from unittest.mock import Mock
 
 import pytest
 
+from autograder.course.solved import solved_cells
 from autograder.grading import Job, grade_all
+from autograder.grading.holds import is_hold
 from autograder.grading.inheritance import Inheritance
 from autograder.grading.statements import needed, parsed
 from autograder.notebook.cells import Cell
 from autograder.questions import Assignment, Marker, Mistake, Number
 from autograder.questions.personal import Table
 from autograder.selfcheck.namespace import Namespace
+from tests.shipped import shipped
 
 RIDGE = """
 def ridge_cholesky(X, y, lam):
@@ -30,6 +33,7 @@ SLIPS = {
     "crash": FACTOR.replace("range(len(A))", "range(len(A) + 1)"),
     "no return": FACTOR.replace("return L", ""),
     "all zeros": FACTOR.replace("range(len(A))", "range(len(A), 0)"),
+    "endless": FACTOR.replace("    return L", "    while True:\n        pass"),
     "syntax error": FACTOR.replace("(A)):", "(A))"),
 }
 JUNK = {
@@ -60,7 +64,21 @@ def back_solve(U, z):
         x[i] = rest(z[i], U[i], x) / U[i, i]
     return x
 """
+EXTENDED = FACTOR.replace("(A):", "(A, lam=0):\n    A = A + lam * np.eye(len(A))", 1)
+BY_EXTENDED = RIDGE.replace(" + lam * np.eye(X.shape[1])", ", lam")
 OTHERS = {
+    "extended": {
+        "cholesky_factor": EXTENDED.replace("j] - L[j, :j]", "j] + L[j, :j]"),
+        "ridge_cholesky": BY_EXTENDED,
+    },
+    "extended and beyond repair": {
+        "cholesky_factor": EXTENDED.replace(" - L[j + 1 :, :j] @ L[j, :j]", ""),
+        "ridge_cholesky": BY_EXTENDED.replace("X, lam", "X, lam=lam"),
+    },
+    "uses a blank": {
+        "back_solve": "def back_solve(U, z):\n    return ...",
+        "ridge_cholesky": RIDGE,
+    },
     "own slip too": {
         "cholesky_factor": SLIPS["crash"],
         "ridge_cholesky": RIDGE.replace("lam *", ""),
@@ -125,6 +143,25 @@ def test_a_slip_in_a_helper_that_two_answers_share_is_charged_once(results):
     assert question(result, "back_solve").status == "correct"
     assert "shares with your `forward_solve`" in question(result, "back_solve").feedback
     assert question(results["shared helper and own slip"], "back_solve").score == 0
+
+
+def test_a_function_with_arguments_of_the_students_own_is_repaired_or_a_person_asked(results):
+    assert question(results["extended"], "cholesky_factor").status != "correct"
+    assert question(results["extended"], "ridge_cholesky").status == "correct"
+    assert is_hold(question(results["extended and beyond repair"], "ridge_cholesky"))
+
+
+def test_an_answer_that_passes_on_a_blank_is_not_called_unanswered(results):
+    assert "uses something" in question(results["uses a blank"], "ridge_cholesky").feedback
+    assert "not answered" in question(results["uses a blank"], "back_solve").feedback
+
+
+def test_a_short_formula_with_a_slip_is_no_filler():
+    homework = shipped("mle_derivation")
+    slip = "normal_equations = (X.T * X, X.T * y)\nw_mle = X.inv() * y"
+    [(_, result)] = grade_all(homework, [Job(None, solved_cells(homework, {"w_mle": slip}))])
+    assert question(result, "w_mle").status == "partial"
+    assert question(result, "sigma2_mle").status == "correct"
 
 
 def test_nothing_printed_or_raised_in_the_second_run_comes_out(results):

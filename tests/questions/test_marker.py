@@ -142,6 +142,13 @@ def test_a_blank_or_degenerate_answer_carries_nothing(earlier):
     assert all(marks(var=earlier, sd=later)["sd"].score == 0 for later in (0, 3, float("nan")))
 
 
+@pytest.mark.parametrize(("pair", "score"), [([7, 7], 0), ([7, 8], 1), ([7.3, 7.3], 1)])
+def test_one_whole_number_repeated_carries_nothing(pair, score):
+    total = Number("total", 1, lambda: 4.1, follows=lambda pair: pair.sum())
+    quiz = Assignment([Number("pair", 1, lambda: [1.5, 2.6]), total])
+    assert marks(quiz, pair=pair, total=sum(pair))["total"].score == score
+
+
 def test_work_from_a_rounded_intermediate_passes_without_remark():
     assert marks(gap=0.002)["gap"].score == 0
     result = marks(sd=2.702, gap=0.002)["gap"]
