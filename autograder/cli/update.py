@@ -64,7 +64,5 @@ def update(
             pending.take(book, said)
         else:
             updated.store()
-    print(
-        f"Updated {name}. Give your TAs {stored.folder} again: they then run `linmod grade {name}`."
-    )
+    print(f"Updated {name}. TAs now copy {stored.folder} and run `linmod grade {name}`.")
     print(f"`linmod release {name}` writes its handout and autograder zip as they are now.")

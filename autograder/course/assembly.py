@@ -8,6 +8,7 @@ import random
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
+from importlib import resources
 from pathlib import Path
 from typing import Any
 
@@ -74,8 +75,9 @@ def _question(pick: Pick, sources: Mapping[str, Source]) -> Question:
 
 @cache
 def bundled_assignment() -> Assignment:
-    """The checks of the autograder zip that this package is running from."""
-    files = Path(__file__).parents[2]
+    """The checks of the autograder zip that Otter has unpacked."""
+    # This package may be the instructor's own copy, but only the zip has `selfcheck` at its top.
+    files = Path(str(resources.files("selfcheck"))).parent
     bundled = json.loads((files / BUNDLED_PICKS).read_bytes())
     picks = [Pick(**each) for each in bundled["picks"]]
     sources = {p.name: Source(p.source, files / bundled["roots"][p.name]) for p in picks}

@@ -9,7 +9,7 @@ import pytest
 
 from autograder.course.composing import compose
 from autograder.course.settings import Course
-from autograder.course.sources import SHIPPED, source_names
+from autograder.course.sources import PACKAGES, SHIPPED, source_names
 
 CORE = [
     "mvn_conditionals",
@@ -22,11 +22,11 @@ CORE = [
 
 @pytest.fixture
 def otter_run(student_environment, tmp_path):
-    def run(release, notebook, *options):
+    def run(release, notebook, *options, **variables):
         command = ["python", "-m", "otter", "run", "-a", release / "autograder.zip", *options]
         done = subprocess.run(
             [*command, notebook],
-            env=student_environment,
+            env=student_environment | variables,
             cwd=tmp_path,
             capture_output=True,
             text=True,
@@ -71,3 +71,9 @@ def test_partial_credit_and_carried_errors_agree_with_linmod_grade(released, ott
     }
     assert otter_run(released(name), tmp_path / "slips.py") == scores
     assert scores == automatic_points(name) | {"ridge_system": 1, "forward_solve": 0.5}
+
+
+def test_the_zip_works_where_linmod_itself_comes_first_on_the_path(released, otter_run):
+    name = "cholesky_ridge"
+    notebook = released(name) / f"solution/{name}.ipynb"
+    assert otter_run(released(name), notebook, PYTHONPATH=str(PACKAGES)) == automatic_points(name)
