@@ -492,6 +492,7 @@ ASSIGNMENT = Assignment(
                 "e": "Take a standard normal Z, and Z times a random sign. Each is normal, but"
                 " their sum is zero half of the time.",
                 "g": "Once y is known, the weights determine the old noise exactly.",
+                "i": "Try conditioning a standard normal variable on its own square.",
             },
         ),
         Derivation(

@@ -432,6 +432,7 @@ ASSIGNMENT = Assignment(
             cases={
                 **{kind: with_weights(kind) for kind in SAMPLES},
                 "two linear predictors beyond 1000 in size": far_rows,
+                "arrays of integers": lambda rng: [*whole(rng), rng.integers(1, 3, 2) * [-1, 1]],
             },
             mistakes=[
                 Mistake(

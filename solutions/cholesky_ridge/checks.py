@@ -79,11 +79,12 @@ def mean_fit(X: Array, w: Array, lam: float) -> Array:
 
 
 def personal(rng: random.Random) -> dict[str, object]:
-    return {
-        "X": [[rng.choice([-2, -1, 1, 2, 3]) for _ in range(2)] for _ in range(3)],
-        "y": [rng.randint(1, 9) for _ in range(3)],
-        "lam": rng.randint(2, 5),
-    }
+    while True:
+        design = [[rng.choice([-2, -1, 1, 2, 3]) for _ in range(2)] for _ in range(3)]
+        responses = [rng.randint(1, 9) for _ in range(3)]
+        # A zero in b would hide a term of the forward substitution.
+        if np.dot(responses, design).all():
+            return {"X": design, "y": responses, "lam": rng.randint(2, 5)}
 
 
 def definite(rng: Generator, d: int, shared: float = 0) -> Array:

@@ -182,6 +182,18 @@ def whole(rng: Generator) -> Data:
     return X, y.astype(int), groups
 
 
+def one_way(rng: Generator, sign: int) -> Data:
+    """The first step has this sign and falls short, so a stopping rule needs its absolute value."""
+    while True:
+        X, y, groups = data = grouped(rng, [1, 1, 1, 2, 2, 2, 7, 7], 1)
+        start = ref.poisson(X, y).coef
+        first, last = (own_fit(moments, terms, *data, cap=cap) for cap in (1, 20))
+        alphas = [moments(residuals(X, y, w), groups, 1)[1] for w in (start, first, last)]
+        moderate = all(0.1 < alpha < 0.7 for alpha in alphas)
+        if moderate and sign * (first - start)[0] > 0 and ITERATED.used(first, last) > 2:
+            return data
+
+
 SAMPLES: dict[str, Callable[[Generator], Data]] = {
     "groups of one size": lambda rng: grouped(rng, [3] * 9, 3),
     "groups of different sizes": lambda rng: grouped(rng, [1, 2, 3, 4, 5] * 2, 2),
@@ -590,7 +602,11 @@ ASSIGNMENT = Assignment(
             fit,
             tolerance=ITERATED,
             examples=[SMALL],
-            cases=SAMPLES,
+            cases={
+                **SAMPLES,
+                "a first step that lowers the intercept": lambda rng: one_way(rng, -1),
+                "a first step that raises the intercept": lambda rng: one_way(rng, 1),
+            },
             follows=lambda moments, gee_terms, X, y, groups: own_fit(
                 moments, gee_terms, X, y, groups
             ),

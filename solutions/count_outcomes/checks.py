@@ -438,6 +438,7 @@ ASSIGNMENT = Assignment(
                     predictors(rng, 12, 4, 0.7),
                     rng.uniform(0.5, 9, 12),
                 ],
+                "X as integers": lambda rng: [whole(rng)[0], rng.uniform(0.5, 9, 25)],
             },
             mistakes=[
                 Mistake(
@@ -729,6 +730,7 @@ ASSIGNMENT = Assignment(
                 "e": "A count that is always 1 or 1000 can have a huge variance and no zeros.",
                 "g": "Adding variables is not mixing their distributions. Compare this count's"
                 " variance with its mean.",
+                "j": "Try a decreasing straight line. Which property of the curve matters?",
             },
         ),
         Derivation(

@@ -119,9 +119,12 @@ def occam_plus(extra: Callable[[Array, Array, float], Any]) -> Evidence:
 
 
 def personal(rng: random.Random) -> dict[str, object]:
+    x = rng.sample([-2, -1, 1, 2, 3], 2)
+    # At right angles to x, the quadratic form would not depend on the prior.
+    y = rng.choice([[a, b] for a in range(-2, 5) for b in range(-2, 5) if a * x[0] + b * x[1]])
     return {
-        "x": rng.sample([-2, -1, 1, 2, 3], 2),
-        "y": [rng.randint(-2, 4) for _ in range(2)],
+        "x": x,
+        "y": y,
         "prior_var": rng.randint(2, 4),
         "noise_vars": [rng.choice([0.25, 0.5]), rng.choice([2, 3])],
         "prior_m1": rng.choice([0.2, 0.25, 0.75, 0.8]),
@@ -301,6 +304,7 @@ ASSIGNMENT = Assignment(
                 " that they share.",
                 "f": "With more rows than columns, some nonzero v is orthogonal to every column"
                 " of X.",
+                "i": "An integral depends on the width of a peak as well as on its height.",
             },
         ),
         Derivation(

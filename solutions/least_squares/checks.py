@@ -156,6 +156,12 @@ def regression(rng: Generator, n: int, d: int, shared: float = 0) -> tuple[Array
     return X, X @ rng.uniform(0.5, 1.5, size=d) + rng.normal(0, 1.5, size=n)
 
 
+def falling(rng: Generator) -> tuple[Array, Array]:
+    """The first step lowers every weight, which fools a stopping rule with no absolute value."""
+    X, y = regression(rng, 30, 2, shared=1)
+    return X * -np.sign(X.T @ y), y
+
+
 def with_ones(rng: Generator, n: int, d: int, shared: float = 0) -> tuple[Array, Array]:
     X = ref.with_intercept(design(rng, n, d - 1, shared))
     return X, 4 + X @ rng.normal(0, 0.4, size=d) + rng.normal(0, 2, size=n)
@@ -519,6 +525,7 @@ ASSIGNMENT = Assignment(
                     "one column": lambda rng: regression(rng, 12, 1),
                     "correlated columns": lambda rng: regression(rng, 30, 3, shared=1),
                     "five columns": lambda rng: regression(rng, 40, 5),
+                    "responses that fall with every column": falling,
                     "arrays of integers": lambda rng: whole(rng, 30, 2),
                 },
                 mistakes=[
@@ -721,6 +728,8 @@ ASSIGNMENT = Assignment(
                 " squares itself.",
                 "f": "Adding to `a` any vector perpendicular to the columns leaves the estimator's"
                 " mean as it was.",
+                "j": "Only the mean and the covariance of the noise were assumed, and not its"
+                " shape.",
             },
         ),
         Plot("three_estimators", 2),

@@ -452,6 +452,8 @@ ASSIGNMENT = Assignment(
                 "d": "Try n = 1: the mean of a square is not the square of the mean.",
                 "e": "Unbiased means right on average. In any one data set the estimate differs"
                 " from the truth.",
+                "j": "The residuals obey the normal equations. Could the last one be anything,"
+                " once you know the others?",
             },
         ),
         Derivation(

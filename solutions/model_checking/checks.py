@@ -292,6 +292,7 @@ ASSIGNMENT = Assignment(
                 " n.",
                 "e": "Removing a row changes the cross-products of the columns, and with them"
                 " every entry of the hat matrix.",
+                "i": "Without the point the weights change, and every fitted value uses them.",
             },
         ),
         Derivation(

@@ -393,7 +393,6 @@ ASSIGNMENT = Assignment(
                 "c": "That holds for a projection. It fails for a method that shrinks.",
                 "h": "Equal marginal distributions do not make equal joint ones. Only one of the"
                 " two helped to make the fit.",
-                "i": "The method is arbitrary, and may be as biased as it likes.",
             },
         ),
         Function(

@@ -662,8 +662,6 @@ ASSIGNMENT = Assignment(
                 "d": "Take a standard normal Z, and Z times a random sign. Each is normal and"
                 " they are uncorrelated, but they have the same size.",
                 "g": "R is part of X_a. If B were zero, the two would be equal.",
-                "h": "That is the covariance before anything is observed. Is the second term"
-                " still random once X_b is known?",
             },
         ),
         Derivation(

@@ -276,7 +276,6 @@ ASSIGNMENT = Assignment(
                 " than others.",
                 "g": "Each hazard is conditional on a different event. Every one of them could be"
                 " 0.9.",
-                "i": "A hazard applies only to those who have lasted until that time.",
             },
         ),
         Formula(

@@ -124,3 +124,22 @@ def test_powells_method_at_its_defaults_fits_proportional_odds():
     found = optimize.minimize(loss, np.zeros(8), method="Powell")
     assert judged("ordinal_fit", unpack(found.x)).status == "correct"
     assert judged("aic_ordinal", 2 * found.fun + 16).status == "correct"
+
+
+def test_a_gradient_that_inherits_an_integer_type_loses_marks():
+    def answer(X, y, w):
+        gradient = np.zeros_like(w)
+        gradient[:], hessian = STEPS["logistic_derivatives"].reference(X, y, w)
+        return gradient, hessian
+
+    assert judged("logistic_derivatives", answer).status == "partial"
+
+
+def test_powells_method_is_refused_where_the_text_asks_for_newtons():
+    def answer(X, y):
+        start = np.zeros(X.shape[1])
+        return optimize.minimize(lambda w: ref.logistic_loss(X, y, w), start, method="Powell").x
+
+    verdict = judged("fit_logistic", answer)
+    assert verdict.status == "wrong"
+    assert "bars `minimize`" in str(verdict)

@@ -47,3 +47,21 @@ def test_the_ar1_fit_agrees_with_statsmodels():
     fit = model.fit()
     np.testing.assert_allclose(graded("w_ar1")[0], fit.params, rtol=1e-5)
     np.testing.assert_allclose(graded("se_ar1")[0], fit.bse, rtol=1e-5)
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_a_stopping_rule_with_no_absolute_value_loses_marks(sign):
+    checks = checks_of("correlated_outcomes")
+
+    def answer(X, y, groups):
+        w = sm.GLM(y, X, sm.families.Poisson()).fit().params
+        for _ in range(50):
+            _, alpha = checks.moments(checks.residuals(X, y, w), groups, len(w))
+            U, B = checks.terms(X, y, groups, w, alpha)
+            step = np.linalg.solve(B, U.sum(axis=0))
+            w = w + step
+            if np.max(sign * step) < 1e-8:
+                break
+        return w
+
+    assert judged("fit_gee", answer).status == "partial"

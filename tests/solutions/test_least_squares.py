@@ -88,3 +88,16 @@ def test_a_design_that_inherits_an_integer_type_loses_marks():
         return design
 
     assert judge("spline_design", answer).status == "partial"
+
+
+@pytest.mark.parametrize(
+    ("size", "right"), [(abs, True), (np.positive, False), (np.negative, False)]
+)
+def test_the_promised_step_descends_if_the_stopping_rule_has_its_absolute_value(size, right):
+    def answer(X, y):
+        w = np.zeros(X.shape[1])
+        while np.max(size(step := 0.01 * 2 * X.T @ (y - X @ w) / len(y))) > 1e-6:
+            w += step
+        return w
+
+    assert (judge("minimise_loss", answer).status == "correct") == right

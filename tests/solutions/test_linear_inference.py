@@ -8,7 +8,8 @@ import statsmodels.formula.api as smf
 from numpy.testing import assert_allclose
 from scipy import stats
 
-from tests.shipped import ROOT, shipped
+from autograder.selfcheck.namespace import Namespace
+from tests.shipped import ROOT, checks_of, shipped
 
 STEPS = shipped("linear_inference").assignment.steps
 
@@ -92,3 +93,20 @@ def test_both_intervals_agree_with_statsmodels():
 def test_the_formula_for_F_agrees_with_statsmodels():
     for at, [F] in examples("f_statistic"):
         assert_allclose(F, sm.OLS(at["y"], at["X"]).fit().f_test((at["C"], at["r"])).fvalue)
+
+
+@pytest.mark.parametrize(
+    "method", ["lower", "higher", "hazen", "weibull", "median_unbiased", "inverted_cdf"]
+)
+def test_any_usual_sample_quantile_gives_the_percentile_interval(method):
+    ends = np.quantile(checks_of("linear_inference").shares(), [0.025, 0.975], method=method)
+    assert STEPS["share_interval"].judge(Namespace({"share_interval": ends})).status == "correct"
+
+
+def test_residuals_added_to_the_responses_give_the_same_bootstrap_weights():
+    def answer(X, y, rows):
+        P = np.linalg.pinv(X)
+        cases = [np.linalg.pinv(X[each]) @ y[each] for each in rows]
+        return cases, (y + (y - X @ P @ y)[rows]) @ P.T
+
+    assert STEPS["bootstrap_fits"].judge(Namespace({"bootstrap_fits": answer})).status == "correct"

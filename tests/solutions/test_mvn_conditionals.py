@@ -70,3 +70,9 @@ def test_the_rule_from_the_precision_gives_the_law_worked_by_hand():
     np.testing.assert_allclose(STEPS["precision_cov"].reference(P[:1, :1]), [[119 / 32]])
     gain = STEPS["precision_gain"].reference(P[:1, :1], P[:1, 1:])
     np.testing.assert_allclose(gain, [[-9 / 32, 2 / 32]])
+
+
+def test_both_observations_count_in_every_personal_problem():
+    Sigma = np.array([row["Sigma"] for row in shipped("mvn_conditionals").table.rows])
+    # A zero in the precision matrix is a conditional independence.
+    assert abs(np.linalg.inv(Sigma)[:, 1, [0, 2]]).min() > 1e-6
