@@ -123,7 +123,7 @@ def personal(rng: random.Random) -> dict[str, object]:
     while True:
         a, b, c = (rng.choice([-3, -2, -1, 1, 2, 3]) for _ in range(3))
         Sigma = [[rng.randint(4, 9), a, b], [a, rng.randint(5, 9), c], [b, c, rng.randint(4, 9)]]
-        mu = [rng.randint(2, 9) for _ in range(3)]
+        mu = rng.sample(range(2, 10), 3)
         x1, threshold, x3 = (mean + rng.choice([-3, -2, -1, 1, 2, 3]) for mean in mu)
         # With a zero in the gain, ignoring one of the two observations would be right.
         if a * Sigma[2][2] == b * c or c * Sigma[0][0] == a * b:
