@@ -49,7 +49,8 @@ def changed_rubrics(stored: Release, updated: Release) -> Iterator[str]:
         return [(item.text, round(item.points / whole, 6)) for item in worked.rubric if whole]
 
     old, new = stored.version(stored.index.baseline).solution, updated.latest.solution
-    return (name for name in new if name in old and shares(old[name]) != shares(new[name]))
+    both = (name for name in new if name in old and new[name].rubric)
+    return (name for name in both if shares(old[name]) != shares(new[name]))
 
 
 def differing_lines(stored: Release, updated: Release) -> Iterator[str]:

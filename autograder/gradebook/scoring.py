@@ -94,7 +94,9 @@ def scored(
         graded = results.get(name) or QuestionResult(name, absent, 0, question.points, problem)
         entry = entered.get((student.id, name), NO_ENTRY)
         status, score, given, stale = graded.status, graded.score, entry.override, False
-        if given is None and entry.items is not None and question.manual:
+        # The question may be a written one only on another version of the handout.
+        manual = question.manual and (name in digests or name not in results)
+        if given is None and entry.items is not None and manual:
             given = question.points * sum(shares.get(item, 0.0) for item in entry.items)
         if given is not None:
             work = Judged(student.attempt, basis(results.get(name), digests.get(name)))
@@ -106,7 +108,7 @@ def scored(
             status="unmarked" if stale else status,
             score=score,
             max_score=question.points,
-            manual=question.manual,
+            manual=manual,
             dropped=question.dropped,
             stale=stale,
             graded=graded,

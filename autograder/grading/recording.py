@@ -5,6 +5,7 @@ from dataclasses import replace
 import msgspec
 
 from autograder.course.releases import Release
+from autograder.course.solution import Worked
 from autograder.gradebook.answers import save_answers
 from autograder.gradebook.counting import recount
 from autograder.gradebook.old_digests import renew_digests
@@ -37,21 +38,24 @@ def register(book: Gradebook, release: Release, arriving: str = "") -> None:
 
 def _register_questions(book: Gradebook, release: Release, newest_first: list[str]) -> None:
     name = release.name
-    seen: set[str] = set()
-    book.update("questions", {"position": None}, {"assignment": name})
+    points: dict[str, float] = {}
+    by_hand: dict[str, Worked] = {}
     for homework in map(release.version, newest_first):
         for question in homework.assignment.questions:
-            if question.name in seen:
-                continue
-            where = {"assignment": name, "name": question.name}
-            columns = {"position": len(seen), "manual": question.manual}
-            book.insert("questions", where | columns | {"points": question.points}, or_="IGNORE")
-            book.update("questions", columns, where)
-            set_points(book, name, question.name, question.points)
-            seen.add(question.name)
-            if question.manual:
-                rubric = homework.solution[question.name].rubric
-                seed_rubric(book, name, question.name, [(i.text, i.points) for i in rubric])
+            points.setdefault(question.name, question.points)
+            # One that a later version marks automatically still has these answers to mark.
+            if question.manual and question.name not in by_hand:
+                scale = points[question.name] / question.points
+                by_hand[question.name] = homework.solution[question.name].rescaled(scale)
+    book.update("questions", {"position": None}, {"assignment": name})
+    for position, (each, worth) in enumerate(points.items()):
+        where = {"assignment": name, "name": each}
+        columns = {"position": position, "manual": each in by_hand}
+        book.insert("questions", where | columns | {"points": worth}, or_="IGNORE")
+        book.update("questions", columns, where)
+        set_points(book, name, each, worth)
+        if each in by_hand:
+            seed_rubric(book, name, each, [(i.text, i.points) for i in by_hand[each].rubric])
 
 
 def record(book: Gradebook, release: Release, outcome: Graded | Unusable) -> None:

@@ -154,6 +154,17 @@ def test_a_copy_that_missed_an_update_is_told_and_exports_no_old_grade(graded, t
     assert scores(ta) == {"ada": (9.5, 10), "bo": (9.5, 10)}
 
 
+def test_marks_stay_when_a_written_question_becomes_a_number(graded):
+    graded.edit(CHECKS, 'Written("trust"', 'Number("trust"')
+    text = (graded.path / SOLUTION).read_text().partition("## trust")[0]
+    graded.write(SOLUTION, f"{text}## trust\n```python answer\ntrust = 4 / 3\n```\n")
+    graded.hand_in("bo", graded.release("line"), **TYPED)
+    graded.hand_in("cy", graded.first, **TYPED)
+    graded.grade("line", graded.path / "work")
+    mark(graded)
+    assert scores(graded) == {"ada": (9.5, 10), "bo": (10, 10), "cy": (9.5, 10)}
+
+
 def test_line_ends_and_a_byte_order_mark_are_no_change(course):
     course.release("line")
     for file in (STUB, SOLUTION, CHECKS):
