@@ -50,6 +50,8 @@ def update(
     said += kept_apart(updated)
     with ExitStack() as stack:
         book = stack.enter_context(open_gradebook(course)) if (course / FILENAME).exists() else None
+        if book and name not in book.assignments():
+            book = None
         pending = book and regrade(book, updated, workers=jobs, timeout=timeout)
         moves = pending.moves(book) if book and pending else []
         said += [

@@ -75,6 +75,8 @@ def _named(course: Course, name: str, *, extras: bool) -> Iterator[tuple[Source,
     for entry in course.plan(name).questions:
         assignment, _, question = entry.partition(".")
         if assignment not in (known := source_names(course.directory, SHIPPED)):
+            if not course.homework[name].questions:
+                raise _PlanError("it lists no `questions`")
             raise _PlanError(no_such("assignment", assignment, known))
         outline = load_outline(source := find_source(course.directory, assignment))
         if question and question not in outline.headings:

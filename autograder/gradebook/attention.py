@@ -123,7 +123,8 @@ def _remarks(
         return
     if attempt.doubtful:
         yield "choice", attempt.notice
-    if all(mark.status in ("blank", "error") for mark in standing.marks if not mark.manual):
+    automatic = [mark for mark in standing.marks if not (mark.manual or mark.dropped)]
+    if automatic and all(mark.status in ("blank", "error") for mark in automatic):
         yield "empty", "every automatic answer is blank or failed: it may be the wrong copy"
     if names := [m.name for m in standing.marks if m.status == "timeout" and not m.dropped]:
         yield "timeout", f"ran out of time on {', '.join(names)}"

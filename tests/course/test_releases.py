@@ -165,6 +165,18 @@ def test_marks_stay_when_a_written_question_becomes_a_number(graded):
     assert scores(graded) == {"ada": (9.5, 10), "bo": (10, 10), "cy": (9.5, 10)}
 
 
+def test_homework_is_updated_before_any_of_it_is_graded(graded):
+    graded.write("course.toml", '[homework.next]\nquestions = ["line.trust"]\n[homework.none]')
+    assert "lists no `questions`" in graded.linmod("list", "none").stderr
+    graded.write("course.toml", '[homework.next]\nquestions = ["line.trust"]')
+    path = graded.hand_in("ada", graded.release("next"))
+    graded.write("course.toml", '[homework.next]\nquestions = ["line.trust"]\npoints.trust = 5')
+    graded.run("update", "next", "--yes")
+    ada = graded.grade("next", path)["ada"]
+    assert ada["max_score"] == 5
+    assert not any("wrong copy" in message for message in ada["attention"])
+
+
 def test_line_ends_and_a_byte_order_mark_are_no_change(course):
     course.release("line")
     for file in (STUB, SOLUTION, CHECKS):
