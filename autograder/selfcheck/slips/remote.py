@@ -30,7 +30,7 @@ class Remote:
         self._cells, self._first = cells, first
         self._variables, self._scope = variables, snapshot(variables)
         self._variants: Iterator[tuple[Lead, Array]] = iter(())
-        self._batch = BATCH
+        self._batch, self._sent = BATCH, 0
 
     def __call__(self, request: str = "", *values: Any) -> list[Array]:
         with quietly():
@@ -39,9 +39,12 @@ class Remote:
                 self._keep(asked["then"])
             elif asked:
                 self._start(values, **asked)
+            # Batches start small, since most slips are mended by one of the first edits.
+            count = min(self._batch, 2 + self._sent // 3)
+            self._sent += count
             return [
                 np.concatenate([[lead.cell, lead.line, lead.rarity], numbers])
-                for lead, numbers in itertools.islice(self._variants, self._batch)
+                for lead, numbers in itertools.islice(self._variants, count)
             ]
 
     def _keep(self, then: Sequence[str]) -> None:
