@@ -80,7 +80,7 @@ def _same(given: Homework, new: Homework) -> set[str]:
     twins = _twins(given, new)
     before = {each.name: each for each in given.assignment.questions}
     after = {each.name: each for each in new.assignment.questions}
-    same, in_doubt = set(), set()
+    same, in_doubt = set[str](), set[str]()
     for pick in (pick for pick in given.picks if pick.name in twins):
         old, twin = before[pick.name], twins[pick.name]
         if _terms(given, old) == _terms(new, after[twin.name]):

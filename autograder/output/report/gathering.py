@@ -76,8 +76,8 @@ def class_report(course: Path, assignment: str, earlier: Sequence[Path] = ()) ->
         everyone = standings(book, assignment)
         if not (totals := figures.totals(everyone)):
             raise LinmodError(
-                f"no submission of {assignment} has been graded by the present checks, so there "
-                "is no report"
+                f"no submission of {assignment} has been graded by the present checks, apart from"
+                " any that are excused, so there is no report"
             )
         release = load_release(book.course, assignment)
         leads = find_leads(book, release, everyone, earlier)
