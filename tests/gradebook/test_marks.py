@@ -77,7 +77,7 @@ def test_a_comment_and_an_override_outlast_a_regrade(room, book):
     ada = room.standings()["ada"]
     assert (ada.total, marks(book, CHOICE.name)[0].entry.comment) == (AUTOMATIC, "See me.")
     assert ada.result.output != "old"
-    assert "Said in words" in book.history(NAME, "ada")[-2].change
+    assert "Said in words" in book.history(NAME, "ada")[-1].change
 
 
 def test_an_override_is_flagged_only_when_a_new_attempt_changes_its_answer(room, book):
