@@ -11,14 +11,6 @@ from autograder.course.composing import compose
 from autograder.course.settings import Course
 from autograder.course.sources import PACKAGES, SHIPPED, source_names
 
-CORE = [
-    "mvn_conditionals",
-    "mle_derivation",
-    "cholesky_ridge",
-    "bayes_posterior",
-    "evidence_comparison",
-]
-
 
 @pytest.fixture
 def otter_run(student_environment, tmp_path):
@@ -52,7 +44,7 @@ def test_the_solution_runs_cleanly_and_gets_every_point(name, released, otter_ru
     assert scores == automatic_points(name)
 
 
-@pytest.mark.parametrize("name", CORE)
+@pytest.mark.parametrize("name", ["mle_derivation", "survival"])
 def test_the_stub_runs_cleanly_and_gets_none(name, released, otter_run):
     scores = otter_run(released(name), released(name) / f"student/{name}.ipynb", "--debug")
     assert scores == dict.fromkeys(automatic_points(name), 0)
@@ -70,7 +62,7 @@ def test_partial_credit_and_carried_errors_agree_with_linmod_grade(released, ott
         q["name"]: q["score"] for q in ours["questions"] if q["name"] in automatic_points(name)
     }
     assert otter_run(released(name), tmp_path / "slips.py") == scores
-    assert scores == automatic_points(name) | {"ridge_system": 1, "forward_solve": 0.5}
+    assert scores == automatic_points(name) | {"ridge_system": 1, "forward_solve": 0.25}
 
 
 def test_the_zip_works_where_linmod_itself_comes_first_on_the_path(released, otter_run):

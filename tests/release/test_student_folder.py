@@ -11,7 +11,7 @@ from tests.shipped import shipped
 @pytest.mark.parametrize("name", source_names(SHIPPED))
 def test_no_student_file_holds_a_secret(name, released):
     with zipfile.ZipFile(released(name) / "student.zip") as archive:
-        files = {path: archive.read(path).decode() for path in archive.namelist()}
+        files = {path: archive.read(path).decode(errors="replace") for path in archive.namelist()}
     assert all(text.isascii() for path, text in files.items() if path.startswith("tests/"))
     cells = json.loads(files[f"{name}.ipynb"])["cells"]
     prose = "\n".join("".join(cell["source"]) for cell in cells)
