@@ -56,6 +56,9 @@ def slip_days(book: Gradebook, assignment: str) -> dict[str, Slip]:
             # A group has one grade, so it has the days that all its members have.
             available = min(left[person] for person in people)
             earlier = next((unknown[p] for p in people if p in unknown), "") if available else ""
+            # Nor is a day spent on work that would score nothing with the whole bank.
+            if days and book.course.late.share_lost(max(0, days - available)) == 1:
+                days = 0
             used: int | None = min(days or 0, available)
             if available and (days is None or (days and earlier)):
                 used = None

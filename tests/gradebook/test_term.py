@@ -41,6 +41,17 @@ def test_slip_days_are_spent_by_due_date_and_come_back_with_an_extension(course)
     assert ("8", "8", "2", "1") in columns(course.csv(), "hw1", "hw2", *spent)
 
 
+@pytest.mark.parametrize(("hours", "spent"), [(54, ("7", "8", "2")), (78, ("0", "8", "1"))])
+def test_no_slip_day_is_spent_on_work_that_is_too_late_even_so(course, hours, spent):
+    course.lms = Moodle()
+    course.settings(slip_days=2)
+    settings = course.path / "course.toml"
+    settings.write_text(f"late.max_days = 1\n{settings.read_text()}")
+    course.grade("hw1", *course.download("hw1", course.upload("hw1", ADA, hours)))
+    course.grade("hw2", *course.download("hw2", course.upload("hw2", ADA, 6 * (hours > 72))))
+    assert spent in columns(course.csv(), "hw1", "hw2", "slip_days_used")
+
+
 def test_later_work_waits_while_the_days_that_came_first_are_unknown(course):
     course.lms = Canvas()
     course.settings(slip_days=2)
