@@ -44,6 +44,11 @@ HABITS = {
     "seaborn": "import seaborn as sns\nsns.set_theme()\nsns.regplot(x=[1, 2, 3], y=[1, 3, 2])",
     "an array of one element as a number": "import math, numpy as np\na, b = np.ones((2, 1))\n"
     "b[0] = a\nx = float(a) + math.log(a) + int(b[:, None])",
+    "a copy only if needed": "import numpy as np\nx = np.array([2], dtype=float, copy=False)[0]",
+    "methods that arrays have dropped": (
+        "import numpy as np\na = np.zeros((2, 2))\na.itemset(3, 5)\na.itemset((0, 1), 3)\n"
+        "x = a.newbyteorder().byteswap().ptp(axis=0)[1]"
+    ),
     "names that NumPy has dropped": "import numpy as np\nx = np.trapz([2, 2]) + (np.NaN > np.Inf)",
     "a labelled series by position": "import pandas as pd\nx = pd.Series({'a': 1, 'b': 2})[1]",
     "quotes within an f-string": 'd = {"L": 2}\nx = float(f"{d["L"]:.1f}")',

@@ -3,6 +3,7 @@
 Each of these only turns an error back into what the library used to do.
 """
 
+import ast
 import ctypes
 import math
 from collections.abc import Callable
@@ -15,6 +16,7 @@ _NUMPY_NAMES = {
     "Inf": np.inf,
     "Infinity": np.inf,
     "infty": np.inf,
+    "PINF": np.inf,
     "NINF": -np.inf,
     "NaN": np.nan,
     "NAN": np.nan,
@@ -34,6 +36,23 @@ _NUMPY_NAMES = {
 }
 
 
+def _itemset(array: Any, *arguments: Any) -> None:
+    *place, value = arguments
+    index = tuple(np.ravel(place or 0))
+    if len(index) == 1:
+        array.flat[index[0]] = value
+    else:
+        array[index] = value
+
+
+_ARRAY_METHODS: dict[str, Callable[..., Any]] = {
+    "ptp": lambda array, *others, **options: np.ptp(array, *others, **options),
+    "itemset": _itemset,
+    "newbyteorder": lambda array, order="S": array.view(array.dtype.newbyteorder(order)),
+    "tostring": np.ndarray.tobytes,
+}
+
+
 def numpy() -> None:
     _restore(np, _NUMPY_NAMES)
     # Until NumPy 2.4 an array of one element would do for a number: in `float(a)`, `math.log(a)`
@@ -44,7 +63,23 @@ def numpy() -> None:
     words[flags] &= ~_IMMUTABLE_TYPE
     for name in ("__float__", "__int__", "__complex__"):
         setattr(np.ndarray, name, _of_one_element(getattr(np.ndarray, name)))
+    for name, method in _ARRAY_METHODS.items():
+        setattr(np.ndarray, name, method)
     words[flags] |= _IMMUTABLE_TYPE
+
+
+def copy_if_needed(tree: ast.AST) -> None:
+    """What `np.array(x, copy=False)` meant until NumPy 2, which spells it `copy=None`.
+
+    The call is changed and not the function, because the libraries rely on its new meaning.
+    """
+    for node in ast.walk(tree):
+        match node:
+            case ast.Call(ast.Name("array") | ast.Attribute(attr="array"), keywords=options):
+                for option in options:
+                    match option:
+                        case ast.keyword("copy", ast.Constant(False | 0) as flag):
+                            flag.value = None
 
 
 def scipy() -> None:

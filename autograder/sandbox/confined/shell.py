@@ -22,6 +22,7 @@ from IPython.utils.text import SList
 from traitlets.config import Config
 
 from autograder.notebook import fstrings
+from autograder.sandbox.confined import older_libraries
 from autograder.sandbox.limits import OUTPUT_CHARACTERS
 
 # These act on the student's own machine or screen, and no value depends on them.
@@ -121,6 +122,8 @@ class Shell:
             # IPython drops blank lines from the top, which would shift the line numbers.
             blank = source[: len(source) - len(source.lstrip())].count("\n")
             tree = fstrings.parse("\n" * blank + self._transform(source), name)
+        if "copy" in source:
+            older_libraries.copy_if_needed(tree)
         return [part for statement in tree.body for part in _parts(statement)]
 
     def execute(self, cell: int, statement: ast.stmt, *, last: bool) -> None:
