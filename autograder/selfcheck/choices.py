@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 
+from .plain import members
 from .work import Failure, Reply
 
 _OPTION = re.compile(r"(?ms)^- \*\*([a-z])\.\*\* (.*?)(?=^- \*\*[a-z]\.\*\* |^\s*$|\Z)")
@@ -14,7 +15,8 @@ def options_in(prompt: str) -> dict[str, str]:
 
 def letters(reply: Reply, options: str) -> str | Failure:
     """The chosen letters, sorted: from "b", "(B)", "a, c", "a and c" or ["a", "c"]."""
-    chosen = sequence(reply, options)
+    inside = members(reply)
+    chosen = sequence(reply if inside is None else inside, options)
     return chosen if isinstance(chosen, Failure) else "".join(sorted(set(chosen)))
 
 
@@ -22,6 +24,8 @@ def sequence(reply: Reply, options: str) -> str | Failure:
     """The letters in the order given: from "dafc", "d, a, f, c", "d -> a" or ["d", "a"]."""
     if isinstance(reply, Failure):
         return reply
+    if members(reply) is not None:
+        return Failure("wrong", "A set, `{ }`, keeps no order. Put the letters in one string.")
     items = reply if isinstance(reply, list) else [reply]
     texts = [item for item in items if isinstance(item, str)]
     chosen = re.sub(r"\b(and|then)\b|[\W_]", "", " ".join(texts).lower())

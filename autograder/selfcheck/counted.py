@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import TypeVar
 
-from .choices import sequence
+from .choices import letters
 from .work import Failure, Reply
 
 Reading = TypeVar("Reading")
@@ -14,7 +14,7 @@ ONE_GUESS = ("choice", "proof")
 def is_answer(replies: Sequence[Reply], options: str = "") -> bool:
     """Anything but a blank. Where there are `options`, only letters from among them."""
     if options:
-        return not isinstance(sequence(replies[0], options), Failure)
+        return not isinstance(letters(replies[0], options), Failure)
     return not all(isinstance(each, Failure) and each.status == "blank" for each in replies)
 
 

@@ -5,11 +5,11 @@ from typing import Literal, TypeAlias
 
 import numpy as np
 
-from .plain import NONE, is_blank
+from .plain import NONE, is_blank, members
 from .work import Array, Failure, Opaque, Plain, Reply
 
 Sense: TypeAlias = Literal[
-    "any", "probability", "positive", "nonnegative", "symmetric", "covariance", "lower"
+    "any", "probability", "positive", "nonnegative", "symmetric", "covariance", "lower", "set"
 ]
 Form: TypeAlias = Mapping[str, Sense]
 """The named parts of an answer such as `(mean, cov)`. An answer in one piece has one part, ""."""
@@ -29,6 +29,7 @@ def _slack(a: Array) -> float:
 
 _SENSES: dict[Sense, tuple[Callable[[Array], object], str]] = {
     "any": (lambda a: True, ""),
+    "set": (lambda a: True, ""),
     "probability": (
         lambda a: np.all((a >= -1e-9) & (a <= 1 + 1e-9)),
         "A probability lies between 0 and 1.",
@@ -52,17 +53,19 @@ def take_apart(reply: Reply, form: Form) -> Outcome:
     if isinstance(reply, Failure):
         return [reply] * len(form)
     if len(form) == 1:
-        return [_numbers(reply)]
+        return [_numbers(reply, *form.values())]
     if isinstance(reply, np.ndarray) and reply.shape == (1, len(form)):
         reply = reply[0]
     is_sequence = isinstance(reply, list) or (isinstance(reply, np.ndarray) and reply.ndim > 0)
-    if is_sequence and len(reply) == len(form):  # type: ignore[arg-type]
-        return [_numbers(part) for part in reply]  # type: ignore[union-attr]
+    if is_sequence and members(reply) is None and len(reply) == len(form):  # type: ignore[arg-type]
+        return list(map(_numbers, reply, form.values()))  # type: ignore[arg-type]
     wanted = f"Expected {len(form)} things, `({', '.join(form)})`, but it is {_kind(reply)}."
     return [Failure("wrong", wanted)] * len(form)
 
 
-def _numbers(value: Plain) -> Array | Failure:
+def _numbers(value: Plain, sense: Sense) -> Array | Failure:
+    if sense == "set" and (inside := members(value)) is not None:
+        value = inside
     if isinstance(value, (np.ndarray, np.generic)):
         return np.asarray(value)
     if is_blank(value):
@@ -81,6 +84,8 @@ def _kind(value: Plain) -> str:
         return value.description + (" (is a `return` missing?)" if value == NONE else "")
     if isinstance(value, str):
         return f"the text {value[:40]!r}"
+    if any(members(each) is not None for each in (value, *value)):
+        return "written with a set, `{ }`, which keeps no order. Use a list, `[ ]`"
     odd = [item for item in value if isinstance(item, (str, Opaque))]
     return f"a list that holds {_kind(odd[0])}" if odd else f"a list of {len(value)} unequal pieces"
 

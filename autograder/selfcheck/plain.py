@@ -16,7 +16,9 @@ MAX_TEXT = 200
 
 BLANK = Opaque("`...`")
 NONE = Opaque("`None`")
-_COLLECTIONS = (list, tuple, range, set, frozenset, KeysView, ValuesView)
+_SET = Opaque("a set")
+"""Goes in front of a set's sorted members, so that they cannot pass for a vector."""
+_COLLECTIONS = (list, tuple, range, KeysView, ValuesView)
 
 
 class _TooLargeError(Exception):
@@ -36,6 +38,12 @@ def is_blank(value: Plain) -> bool:
     return isinstance(value, Opaque) and value == BLANK
 
 
+def members(value: object) -> "Plain | None":
+    """If the plain value was a set of two or more things, those in increasing order."""
+    is_set = isinstance(value, list) and len(value) == 2 and isinstance(value[0], Opaque)
+    return value[1] if isinstance(value, list) and is_set and value[0] == _SET else None
+
+
 class _Reader:
     def __init__(self) -> None:
         self.room = MAX_NUMBERS
@@ -52,6 +60,9 @@ class _Reader:
             return self.array(value, depth)
         if value is None or value is Ellipsis:
             return NONE if value is None else BLANK
+        if isinstance(value, (set, frozenset)):
+            inside = self.collection(value, depth)
+            return [_SET, inside] if len(value) > 1 else inside
         if isinstance(value, _COLLECTIONS):
             return self.collection(value, depth)
         library = type(value).__module__.partition(".")[0]

@@ -489,6 +489,7 @@ ASSIGNMENT = Assignment(
             "best_subset",
             2,
             best_subset,
+            form="set",
             examples=[CANDIDATES],
             cases=SEARCHES,
             mistakes=[
@@ -536,6 +537,7 @@ ASSIGNMENT = Assignment(
                 "best_pair",
                 0.5,
                 lambda: best_subset(*hitters(), 2),
+                form="set",
                 follows=lambda best_subset: best_subset(*hitters(), 2),
                 mistakes=[
                     Mistake(

@@ -8,6 +8,7 @@ import pytest
 import scipy.sparse
 import sympy as sp
 
+from autograder.selfcheck.choices import letters, sequence
 from autograder.selfcheck.forms import climb, take_apart
 from autograder.selfcheck.plain import MAX_NUMBERS, plain
 from autograder.selfcheck.work import Failure, Opaque
@@ -94,3 +95,23 @@ def test_huge_and_endless_values_are_refused():
     endless += [endless, endless]
     for value in (endless, np.zeros(MAX_NUMBERS + 1), range(10**12), [[0.0] * 2000] * 2000):
         assert isinstance(plain(value), Opaque)
+
+
+@pytest.mark.parametrize(
+    ("value", "form"),
+    [
+        ({2.5, 1}, {"": "any"}),
+        ([{1, 2}, {3, 4}], {"": "any"}),
+        ({2.5, 1}, {"mean": "any", "variance": "any"}),
+        (({2.5, 1}, 3), {"mean": "any", "variance": "any"}),
+    ],
+)
+def test_a_set_is_refused_where_order_matters(value, form):
+    assert "keeps no order" in take_apart(plain(value), form)[0].message
+
+
+def test_a_set_counts_where_order_cannot_matter():
+    assert take_apart(plain({9, 1}), {"": "set"})[0].tolist() == [1, 9]
+    assert read({2.5}, ()) == 2.5
+    assert letters(plain({"c", "a"}), "abc") == "ac"
+    assert "keeps no order" in sequence(plain({"c", "a"}), "abc").message
