@@ -30,6 +30,10 @@ __all__ = ["Found", "HandoutCell", "Passage", "find_answers"]
 MAX_LINES = 100_000
 """A longer notebook is not searched, and is left to a person."""
 _PLACEHOLDER = re.compile(r"[*_]{0,3}Your answer here\.?[*_]{0,3}")
+_PART = re.compile(r"(?<![\w^])\(([a-h])\)")
+_TERM = re.compile(r"(?<![\w\\])[a-z]{5}")
+"""A longer word, known by its start so that its ending does not matter."""
+_TELLING_TERMS = 3
 _DOCUMENT = re.compile(
     r"(?!(.*/)?(data/|README\.md$|requirements\.txt$)).*"
     r"\.(pdf|docx?|odt|rtf|pages|tex|txt|md|html?|png|jpe?g|gif|webp|svg|heic|avif|bmp|tiff?)",
@@ -84,6 +88,10 @@ class _Question(NamedTuple):
     stub: frozenset[str]
     mention: re.Pattern[str]
     """How a student would refer to it, when answering two questions in one cell."""
+    parts: int
+    """How many things it asks, as (a), (b) and so on."""
+    terms: frozenset[str]
+    """The words of its prompt."""
 
 
 @dataclass(eq=False)
@@ -148,14 +156,17 @@ def _questions(handout: Sequence[GivenCell], marks: Landmarks) -> list[_Question
         if cell.role == "answer" and cell.question not in checked:
             number = asked.index(cell.question) + 1
             mention = rf"(?im)\b(q|question|problem)\.? ?{number}\b|^[#*( ]*{number}[.):]\D"
+            prompt = max(at for at in marks.indices if at < index)
             questions.append(
                 _Question(
                     name=cell.question,
-                    prompt=max(at for at in marks.indices if at < index),
+                    prompt=prompt,
                     following=min((at for at in marks.indices if at > index), default=len(handout)),
                     plot=cell.kind == "code",
                     stub=frozenset(line_keys(cell.source)),
                     mention=re.compile(mention),
+                    parts=max(1, len(set(_PART.findall(handout[prompt].source)))),
+                    terms=_terms(handout[prompt].source),
                 )
             )
     return questions
@@ -196,7 +207,22 @@ def _keys(lines: list[Line]) -> list[str]:
 
 def _answers_another(piece: _Piece, owner: _Question | None, question: _Question) -> bool:
     """A TA reads it as the answer to `owner`, and nothing suggests that it is more than that."""
-    return bool(owner and owner.plot == question.plot and not question.mention.search(piece.added))
+    if not owner or owner.plot != question.plot or question.mention.search(piece.added):
+        return False
+    if question.plot:
+        return True
+    borrowed = _terms(piece.added) & (question.terms - owner.terms)
+    return len(borrowed) < _TELLING_TERMS and _paragraphs(piece.lines) <= owner.parts
+
+
+def _terms(text: str) -> frozenset[str]:
+    return frozenset(_TERM.findall(text.lower()))
+
+
+def _paragraphs(lines: list[Line]) -> int:
+    """A displayed formula, and what goes on after it, belong to the paragraph before."""
+    text = "\n".join(_without_placeholder(line.text).strip() for line in lines)
+    return sum(bool(words(each)) for each in re.sub(r"\s*\$\$\s*", " ", text).split("\n\n"))
 
 
 def _may_continue(

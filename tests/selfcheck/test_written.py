@@ -121,6 +121,7 @@ def test_a_plot_keeps_all_its_code_even_an_import_repeated_from_above():
         ("so", notebook({3: [Cell("code", "w = 1\nthey shrink")]})),
         ("so", notebook({3: [Cell("code", "w = 1  # 权重都趋向于零")]})),
         ("so", notebook({WHY: [md(f"{SENTENCE}\n\nQ4: so it is.")]})),
+        ("so", notebook({WHY: [md(f"{SENTENCE}\n\nSo it is.")]})),
     ],
 )
 def test_an_answer_that_may_be_elsewhere_is_unsure_and_never_blank(question, cells):
@@ -153,6 +154,22 @@ def test_labels_magics_and_another_questions_answer_leave_a_blank_sure():
         PATH: [Cell("code", "ax.plot(w)\nax.set_title('Weights against the penalty')")],
     }
     assert find_answers(HANDOUT, notebook(changes))["so"].blank
+
+
+def test_an_answer_leaves_another_question_blank_unless_it_takes_up_that_questions_words():
+    handout = [*HANDOUT]
+    handout[PROMPT] = handout[PROMPT]._replace(source="### Question 2\n\n(a) Why?\n\n(b) How?")
+    handout[9] = handout[9]._replace(
+        source="### Question 4\n\nCompare the bias and the variance of larger models."
+    )
+
+    def is_blank(answer):
+        cells = [Cell(each.kind, each.source) for each in handout]
+        cells[WHY] = md(answer)
+        return find_answers(tuple(handout), cells)["so"].blank
+
+    assert is_blank(f"{SENTENCE}\n\nBy\n\n$$\nw = 0\n$$\n\nwhich has less variance.")
+    assert not is_blank(f"{SENTENCE} A larger model has more variance.")
 
 
 def test_a_second_part_is_shown_beside_the_first_and_a_name_or_a_remark_on_code_is_not():
