@@ -7,10 +7,17 @@ from collections.abc import Container, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from autograder.grading.holds import OwnChecks, held_for, held_for_its_check, is_own_error
+from autograder.grading.holds import (
+    OwnChecks,
+    held_for,
+    held_for_its_check,
+    held_for_its_value,
+    is_own_error,
+)
 from autograder.grading.statements import statements
 from autograder.notebook.cells import Cell
 from autograder.notebook.saved_runs import passed_checks
+from autograder.questions import Number
 from autograder.questions.question import Step, Verdict
 from autograder.sandbox.run import Sandbox
 from autograder.sandbox.work import Reading
@@ -37,13 +44,14 @@ def with_causes(
     for name, reading in readings.items():
         found[name] = _explained(name, found[name], reading, job.cells, ours)
 
+    def is_open(name: str) -> bool:
+        fault = readings[name].fault if name in readings else None
+        return not (found[name].status in _SETTLED or (fault and is_own_error(fault, job.cells)))
+
     def is_disputed(step: Step) -> bool:
-        status, reading = found[step.name].status, readings.get(step.name)
-        fault = reading.fault if reading else None
-        if status in _SETTLED or (fault and is_own_error(fault, job.cells)):
-            return False
-        # The check of a number or a choice says only that it had a value.
-        return step.kind in ("function", "formula") or status in ("blank", "error", "timeout")
+        # That the check of a number or a choice passed says only that it had a value.
+        no_value = found[step.name].status in ("blank", "error", "timeout")
+        return is_open(step.name) and (step.kind in ("function", "formula") or no_value)
 
     passed = passed_checks(job.cells)
     disputed = {
@@ -60,6 +68,11 @@ def with_causes(
         for name, problem in again.observer.problems.items():
             cause = found[name].feedback if found[name].status == "blank" else problem
             found[name] = _held(found[name], held_for_its_check(cause))
+    for name, step in homework.assignment.steps.items():
+        if isinstance(step, Number) and is_open(name) and (claimed_id or not step.personal):
+            scheme = step.scheme(homework.table.numbers(claimed_id))
+            if why := held_for_its_value(scheme, found[name].answer, job.cells):
+                found[name] = _held(found[name], why)
     return found
 
 

@@ -7,11 +7,18 @@ import difflib
 import re
 from collections.abc import Iterable, Mapping, Sequence
 
+import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
+
 from autograder.notebook.cells import Cell
+from autograder.notebook.saved_runs import shown_of
+from autograder.questions.scheme import Scheme
 from autograder.results import QuestionResult
 from autograder.sandbox.faults import Fault
 from autograder.sandbox.work import ConfinedWork
 from autograder.selfcheck import public
+from autograder.selfcheck.forms import brief
+from autograder.selfcheck.tolerance import Tolerance
 
 _USUAL_IMPORTS = """numpy scipy sympy pandas matplotlib seaborn sklearn statsmodels tqdm otter
 selfcheck math random itertools functools collections warnings"""
@@ -19,6 +26,10 @@ _OWN_FILE = re.compile(
     r"(?i)(my|hw|homework|ps|pset|lab|assignment|solution)(\d|_|$).*|my(util|help|func|lib|mod|code).*"
     r"|(.*_)?(utils?|utilities|helpers?|func(tion)?s|common|src|code|config|tools|lib)(\d|_|$).*"
 )
+_NUMBER = re.compile(r"(?<![\w.])-?\d+\.?\d*(?:e[-+]?\d+)?")
+_LAST_OUTPUTS = 3
+_OTHER_NUMBERS = 6
+"""In more outputs, or among more numbers, the right one may be there by chance or as a guess."""
 _WAIT = "It is held for the staff."
 
 
@@ -66,6 +77,28 @@ def held_for_its_check(problem: str) -> str:
         "The saved notebook shows that this answer passed its check, but the same check fails"
         f" when the grader runs the notebook from the top. {_WAIT}\n{problem}"
     )
+
+
+def held_for_its_value(scheme: Scheme, graded: str, cells: Sequence[Cell]) -> str:
+    """Why a wrong number waits, if a saved output shows a right one in its place. Else empty."""
+    name, tolerance = scheme.question.name, scheme.question.tolerance
+    right = brief(scheme.reference[0])
+    for index, text in [*shown_of(name, cells)][-_LAST_OUTPUTS:]:
+        if _shows(text, right, tolerance) and not _shows(text, graded, tolerance):
+            return (
+                f"The saved output of cell {index + 1} shows another value of `{name}` than the"
+                f" grader gets when it runs the notebook from the top. {_WAIT}\n"
+                f"Saved: {' '.join(text.split())[:200]}\nFrom the top: {graded or 'no value'}"
+            )
+    return ""
+
+
+def _shows(text: str, value: str, tolerance: Tolerance) -> bool:
+    """Whether the value's numbers come one after another in the text."""
+    seen, wanted = (np.array(_NUMBER.findall(each), dtype=float) for each in (text, value))
+    if not 0 < len(wanted) <= len(seen) <= 2 * len(wanted) + _OTHER_NUMBERS:
+        return False
+    return any(tolerance.accepts(run, wanted) for run in sliding_window_view(seen, len(wanted)))
 
 
 def held_for_its_slip(slip: str) -> str:

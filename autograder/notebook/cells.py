@@ -15,4 +15,4 @@ class Cell:
     last_run: LastRun = field(default="unknown", compare=False, kw_only=True)
     """How it ran for the student, by the saved file. That can be forged, so it earns no mark."""
     shown: str = field(default="", compare=False, kw_only=True)
-    """The text saved under a cell that runs a check."""
+    """The text saved under a code cell."""

@@ -104,8 +104,7 @@ def _notebook(filename: str, text: str) -> Iterator[Cell]:
         source = _unix("".join(cell.source or cell.input or "")).encode(errors="replace").decode()
         match cell.cell_type:
             case "code":
-                output = shown(cell.outputs) if ".check" in source else ""
-                yield Cell("code", source, last_run=runs[index], shown=output)
+                yield Cell("code", source, last_run=runs[index], shown=shown(cell.outputs))
             case "markdown":
                 yield Cell("markdown", source)
             case "heading" if cell.level in range(1, 7):

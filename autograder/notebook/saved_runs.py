@@ -1,7 +1,7 @@
 """What a saved notebook says about how it ran for the student."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from autograder.notebook.cells import Cell, LastRun
@@ -47,4 +47,16 @@ def shown(outputs: Any) -> str:
 
 def passed_checks(cells: Iterable[Cell]) -> set[str]:
     """The questions whose check is saved as passing."""
-    return {name for cell in cells for name in _PASSED.findall(cell.shown)}
+    checks = (cell for cell in cells if ".check" in cell.source)
+    return {name for cell in checks for name in _PASSED.findall(cell.shown)}
+
+
+def shown_of(name: str, cells: Iterable[Cell]) -> Iterator[tuple[int, str]]:
+    """The text saved where a check read the variable or a cell showed it, with the cell's index."""
+    read = re.compile(rf"(?m)^The check read `{name}` as (.*)\.$")
+    shows = re.compile(rf"(?m)^(?:(?:print|display)\(.{{0,200}}\b{name}\b|{name}\b[^=\n]*\s*\Z)")
+    for index, cell in enumerate(cells):
+        if ".check" in cell.source and (values := read.findall(cell.shown)):
+            yield index, values[-1]
+        elif cell.shown and shows.search(cell.source):
+            yield index, cell.shown

@@ -10,7 +10,7 @@ from . import public
 from .choices import letters, sequence
 from .counted import is_answer
 from .figures import too_short
-from .forms import Outcome
+from .forms import Outcome, brief, take_apart
 from .namespace import Namespace
 from .public import Finding, State, Step
 from .report import Report
@@ -41,7 +41,18 @@ def check(name: str, variables: dict[str, Any]) -> Report:
         if found.unexplained and first_wrong and not SESSION.rehearsing:
             found = replace(found, text=f"{found.text}\n{_line_to_look_at(step, variables)}")
         findings[step["name"]] = found
-    return summary(name, findings)
+    report = summary(name, findings)
+    # Saved with the notebook, these let the grader notice a value that it does not get itself.
+    read = [
+        f"The check read `{step['name']}` as {_value(step, work)}."
+        for step in questions[name]
+        if step["kind"] == "number" and findings[step["name"]].state == "not judged yet"
+    ]
+    return replace(report, lines=[*report.lines, *read])
+
+
+def _value(step: Step, work: Namespace) -> str:
+    return brief(take_apart(work.value(step["name"]), step["form"]))
 
 
 def summary(name: str, findings: dict[str, Finding]) -> Report:

@@ -75,6 +75,37 @@ def test_a_failure_that_the_answer_does_not_depend_on_holds_nothing(grade, noteb
 
 
 @pytest.mark.parametrize(
+    ("source", "output", "held"),
+    [
+        ("w_ols", "array({right})", True),
+        ("print('Weights:', w_ols)", "Weights: {right}", True),
+        ("grader.check('w_ols')", "The check read `w_ols` as {right}.", True),
+        ("w_ols", "array([5, 8])", False),
+        ("print(w_ols, library)", "[5 7] {right}", False),
+        ("library", "{right}", False),
+        ("w_ols", "1 2 3 4 5 6 7 8 9 {right}", False),
+    ],
+    ids=[
+        "shown",
+        "printed",
+        "checked",
+        "wrong there too",
+        "compared",
+        "another variable",
+        "one of many",
+    ],
+)
+def test_a_wrong_number_is_held_if_it_was_saved_right(
+    grade, homework, notebook, source, output, held
+):
+    right = homework.assignment.steps["w_ols"].reference().round(5).tolist()
+    saved = Cell("code", source, shown=output.format(right=right))
+    _, marked = grade([*notebook(w_ols="w_ols = library = [5, 7]"), saved], "w_ols")
+    assert (marked.status, marked.score) == ("grader_error" if held else "wrong", 0)
+    assert held == (str(right) in marked.feedback and "top: [5, 7]" in marked.feedback)
+
+
+@pytest.mark.parametrize(
     ("body", "passed", "held"),
     [
         (ONLY_THERE, True, True),

@@ -76,7 +76,6 @@ MESSES = {
         },
         unsaved="size = 6\nfrom numpy import mean as average",
         warnings=("`variance` is not the same from the top", "name 'average' is not defined"),
-        loses=("variance", "centre", "standardise"),
     ),
     "from_elsewhere": Mess(
         {
