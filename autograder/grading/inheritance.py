@@ -3,10 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Container, Iterator, Mapping, Sequence
-from functools import cache, cached_property
+from functools import cached_property
 from typing import TYPE_CHECKING
 
-from autograder.grading.statements import Statement, calls_otherwise, needed, parsed, statements
+from autograder.grading.resemblance import given_code, own_code, right_code
+from autograder.grading.statements import (
+    MAX_STATEMENTS,
+    Statement,
+    calls_otherwise,
+    needed,
+    statements,
+)
 from autograder.notebook.cells import Cell
 from autograder.questions import Function, Marker
 from autograder.questions.compared import Compared
@@ -16,7 +23,6 @@ from autograder.sandbox.work import Reading
 if TYPE_CHECKING:
     from autograder.course.homework import Homework
 
-MAX_STATEMENTS = 2000
 ENOUGH_OPERATIONS = 5
 """Code that does this much, and half of what some right answer does, is more than a filler."""
 
@@ -111,7 +117,7 @@ class Inheritance:
     def working(self, name: str) -> set[int]:
         """The places of the student's own code for this answer that is no other answer."""
         program, steps = self.program, self._homework.assignment.steps
-        others, given = steps.keys() - {name}, _given(self._homework)
+        others, given = steps.keys() - {name}, given_code(self._homework)
         return {
             at
             for at in self.behind(name, stop_at_answers=True)
@@ -149,30 +155,15 @@ class Inheritance:
             return True
         if verdict.carries and not is_function:
             return True
-        if is_function and ignores_its_arguments(verdict.answer):
+        if is_function and (verdict.unrelated or ignores_its_arguments(verdict.answer)):
             return False
-        model, *others = _sizes_of_right(self._homework, name, self.question[name])
+        model, *others = map(_operations, right_code(self._homework, name))
         if verdict.filler and not is_function:
             model = max(model, ENOUGH_OPERATIONS)
         least = min(ENOUGH_OPERATIONS, model if verdict.filler else 0.6 * model)
-        size = _operations(self._homework, self.program, name)
+        size = _operations(own_code(self._homework, self.program, name))
         return size >= max(1, least, min([model, *others]) / 2)
 
 
-def _operations(homework: Homework, program: Sequence[Statement], name: str) -> int:
-    """How much the code of one answer does, apart from given code and other answers."""
-    own = [program[place] for place in needed(program, name, stop_at=homework.assignment.steps)]
-    return sum(each.operations for each in own if each.text not in _given(homework))
-
-
-@cache
-def _given(homework: Homework) -> set[str]:
-    given = [cell for cell in homework.handout.cells if cell.role == "given"]
-    return {each.text for each in statements(given)}
-
-
-@cache
-def _sizes_of_right(homework: Homework, name: str, question: str) -> list[int]:
-    worked = homework.solution[question]
-    sources = [worked.answer, *(block.text for block in worked.alternatives)]
-    return [_operations(homework, parsed(source), name) for source in sources]
+def _operations(code: Sequence[Statement]) -> int:
+    return sum(each.operations for each in code)

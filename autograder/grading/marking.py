@@ -4,10 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import TYPE_CHECKING, Generic, Self, TypeVar
 
 from autograder.grading.causes import with_causes
 from autograder.grading.holds import missing_packages
+from autograder.grading.resemblance import resembles_a_right_answer
 from autograder.grading.second_run import charged_once
 from autograder.notebook.cells import Cell
 from autograder.questions import Marker
@@ -40,14 +42,17 @@ class _Marking:
     could tell the student's code something about the verdicts.
     """
 
-    def __init__(self, homework: Homework) -> None:
+    def __init__(self, homework: Homework, cells: Sequence[Cell]) -> None:
         self._homework = homework
+        self._resembles = partial(resembles_a_right_answer, homework, cells)
         self._sealed = False
 
     def attempt(self) -> Self:
         if not self._sealed:
             sheet = AnswerSheet(self._homework.assignment, self._reading)
-            self.marker = Marker(self._homework.assignment, self._homework.table, sheet)
+            self.marker = Marker(
+                self._homework.assignment, self._homework.table, sheet, self._resembles
+            )
         return self
 
     def check(self, name: str, work: ConfinedWork) -> None:
@@ -92,7 +97,7 @@ def not_graded(homework: Homework, cause: str) -> Result:
 
 
 def _grade(homework: Homework, sandbox: Sandbox, job: Job[Key]) -> Result:
-    run = sandbox.run(job.cells, job.files, _Marking(homework).attempt)
+    run = sandbox.run(job.cells, job.files, _Marking(homework, job.cells).attempt)
     marker = run.observer.marker
     marker.explain_personal_answers()
     readings = run.observer.readings

@@ -13,6 +13,7 @@ from autograder.notebook.cells import Cell
 from autograder.selfcheck.slips.program import parse, written
 
 MAX_CELL_CHARACTERS = 20_000
+MAX_STATEMENTS = 2000
 MAX_DEPTH = 10
 _DEFINITION = re.compile(r"(?m)^(?:def +(\w+)|(\w+) *=)")
 _REBINDS = (ast.Assign, ast.FunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)

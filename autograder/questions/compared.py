@@ -9,7 +9,7 @@ from typing import Any, Self
 import numpy as np
 
 from autograder.questions.credit import credit
-from autograder.questions.junk import NOISE, constant, ignores_its_arguments
+from autograder.questions.junk import NOISE, constant, ignores_its_arguments, tracks
 from autograder.questions.question import FindEarlier, Response, Step, Verdict
 from autograder.questions.recipes import Inputs, Mistake, Recipe, by_name
 from autograder.questions.renaming import Names, renamed_hint, renamed_recipe
@@ -187,7 +187,10 @@ class Compared(Step):
         idle = not recognised and ignores_its_arguments(verdict.answer)
         gave = np.array([[not isinstance(part, Failure) for part in each] for each in raw])
         filler = copies or idle or bool((constant(raw) & (gave.sum(axis=0) > 1)).any())
-        return replace(verdict, carries=not (filler or constant(raw).any()), filler=filler)
+        carries = not (filler or constant(raw).any())
+        return replace(
+            verdict, carries=carries, filler=filler, tracks=tracks(raw, scheme.reference)
+        )
 
     def publish_examples(self, examples: Iterable[Inputs]) -> tuple[Scheme, dict[str, Any]]:
         scheme = Scheme(self, [Trial("", inputs) for inputs in examples])

@@ -58,7 +58,8 @@ class EarlierAnswers:
 
     def _usable(self, step: Compared, verdict: Verdict) -> bool:
         """A slip that was not charged, because the answer was right when marked, is not carried."""
-        return self.now(step).sound or (not verdict.sound and self.now(step).carries)
+        slip = not (verdict.sound or verdict.unrelated)
+        return self.now(step).sound or (slip and self.now(step).carries)
 
     def _own(self, step: Compared, verdict: Verdict) -> Earlier:
         if step.kind == "number":

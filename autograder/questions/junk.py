@@ -7,11 +7,13 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from autograder.selfcheck.forms import Outcome
+from autograder.selfcheck.forms import Outcome, fitted
 from autograder.selfcheck.work import Array, Failure
 
 NOISE = 0.01
 """Values that differ by less than this share of their size are one value with noise on it."""
+ENOUGH_TO_RANK = 6
+RANK_CORRELATION = 0.9
 
 
 def degenerate(value: Array) -> bool:
@@ -51,6 +53,23 @@ def _alike(one: Array, other: Array) -> bool:
     # A filler of the right size has two values at most, as 7 times an identity has.
     numbers, ends = np.append(one, other), [other.min(), other.max()]
     return bool((abs(numbers[:, None] - ends).min(axis=1) <= slack).all())
+
+
+def tracks(raw: Sequence[Outcome], right: Sequence[Sequence[Array]]) -> bool:
+    """Whether some part is ranked over all trials as the right one is, or the other way up."""
+    for part in range(len(right[0])):
+        pairs = [
+            (shaped.ravel(), wanted[part].ravel())
+            for outcome, wanted in zip(raw, right, strict=True)
+            if not isinstance(got := outcome[part], Failure)
+            and (shaped := fitted(got, wanted[part].shape)) is not None
+        ]
+        sides = (np.concatenate(side) for side in zip(*pairs, strict=True))
+        ranks = [np.unique(side, return_inverse=True)[1] for side in sides]
+        varied = ranks and min(each.max(initial=0) for each in ranks) + 1 >= ENOUGH_TO_RANK
+        if varied and abs(np.min(np.corrcoef(ranks))) >= RANK_CORRELATION:
+            return True
+    return False
 
 
 def ignores_its_arguments(source: str) -> bool:

@@ -1,6 +1,6 @@
 """Marks one submission. Every route to a mark goes through here."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 
@@ -26,8 +26,14 @@ class Marker:
     """Reads answers at their checks and at the end, and judges them only when all are read."""
 
     def __init__(
-        self, assignment: Assignment, table: Table, sheet: AnswerSheet | None = None
+        self,
+        assignment: Assignment,
+        table: Table,
+        sheet: AnswerSheet | None = None,
+        resembles: Callable[[str], bool] = lambda name: True,
     ) -> None:
+        """`resembles` says whether the code of a function is like that of a right answer."""
+        self._resembles = resembles
         self.assignment = assignment
         self.table = table
         self.sheet = sheet or AnswerSheet(assignment)
@@ -114,6 +120,11 @@ class Marker:
 
     def _junk_noted(self, step: Step, verdict: Verdict) -> Verdict:
         """A wrong answer that follows a junk function or formula carries no more than that does."""
+        recognised = verdict.score or verdict.mistakes or verdict.barred or verdict.tracks
+        doubtful = step.kind == "function" and verdict.status != "blank" and not recognised
+        if doubtful and not self._resembles(step.name):
+            junk = verdict.carries or verdict.filler
+            verdict = replace(verdict, carries=False, filler=junk, unrelated=True)
         sources = (self.verdicts.get(each.name) for each in self.assignment.sources(step))
         if not verdict.sound and any(each and each.junk for each in sources):
             return replace(verdict, carries=False, junk=True)

@@ -45,6 +45,10 @@ class Verdict:
     """Whether it only fills the gap, as a constant does."""
     junk: bool = False
     """Whether it is a function or formula that is a filler, or is wrong and comes from one."""
+    tracks: bool = False
+    """Whether a wrong answer's values rise and fall with the right ones."""
+    unrelated: bool = False
+    """Whether it is a function that is like no right one, in its values or in its code."""
     barred: bool = False
     """Whether it calls a routine that the question bars."""
     value: Any = None

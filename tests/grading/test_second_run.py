@@ -164,6 +164,25 @@ def test_a_short_formula_with_a_slip_is_no_filler():
     assert question(result, "sigma2_mle").status == "correct"
 
 
+@pytest.mark.parametrize(
+    ("body", "kept"),
+    [
+        ("X.sum() + y.sum() + noise_var + prior_var", False),
+        ("X.mean() * y.sum() - 3 * noise_var / prior_var + np.abs(y).max() - 1", False),
+        ("np.log(np.linalg.det(C)) / 3 - y @ np.linalg.inv(C + 1) @ y / len(y)", True),
+    ],
+    ids=["a sum", "arithmetic", "three slips"],
+)
+def test_a_function_that_is_like_no_right_one_carries_nothing(body, kept):
+    homework = shipped("evidence_comparison")
+    code = "def log_evidence(X, y, noise_var, prior_var):\n"
+    code += "    C = prior_var * X @ X.T + noise_var * np.eye(len(y))\n" * kept
+    cells = solved_cells(homework, {"log_evidence": f"{code}    return {body}"})
+    [(_, result)] = grade_all(homework, [Job(None, cells)])
+    later = [question(result, name) for name in ("log_ev_m2", "log_evs_scaled")]
+    assert [each.score for each in later] == [each.max_score * kept for each in later]
+
+
 def test_nothing_printed_or_raised_in_the_second_run_comes_out(results):
     assert "1234" not in repr(results["spy"])
 
