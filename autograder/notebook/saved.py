@@ -74,6 +74,8 @@ class SavedNotebook:
         outputs = self.outputs.get(cell, Outputs())
 
         def embed(address: str, description: str) -> str:
+            if address.startswith("data:"):
+                return f"![{description}]({address})"
             name = unquote(address).removeprefix("attachment:")
             picture = outputs.attachments.get(name) or self._file(name)
             self._room -= len(picture)
