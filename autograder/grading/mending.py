@@ -50,7 +50,8 @@ def mended(release: Release, homework: Homework, sources: str) -> Release:
             # Their data may differ in a way that only the wrong answer did not feel.
             solution = {name: homework.solution[twins[name].name] for name in corrected}
             trial = _marked_with(given, homework, direct | corrected)
-            corrected -= set(_losing(replace(trial, solution={**given.solution, **solution})))
+            trial = replace(trial, solution={**given.solution, **solution})
+            corrected -= _losing(trial, before=homework)
         checks = version.checks | dict.fromkeys(direct | corrected, latest.folder)
         points = version.points | {name: twin.points for name, twin in twins.items()}
         entry = marked_by(version.id, version.folder, checks, points)
@@ -86,7 +87,7 @@ def _same(given: Homework, new: Homework) -> set[str]:
         if _terms(given, old) == _terms(new, after[twin.name]):
             (same if old.manual or pick.shown == twin.shown else in_doubt).add(pick.name)
     if in_doubt:
-        same |= in_doubt - set(_losing(_marked_with(given, new, same | in_doubt)))
+        same |= in_doubt - _losing(_marked_with(given, new, same | in_doubt), before=given)
     return {twins[name].origin for name in same}
 
 
@@ -99,18 +100,28 @@ def _terms(homework: Homework, question: Question) -> object:
     return kinds, barred, lettered and words(homework.handout.prompts[question.name])
 
 
-def _losing(homework: Homework) -> Iterator[str]:
-    """The questions on which one of the solution's right answers is not plainly right."""
-    solution = homework.solution
-    jobs = [Job(None, solved_cells(homework))]
-    for turn in range(max(len(worked.alternatives) for worked in solution.values())):
-        answers = {n: b.text for n, w in solution.items() for b in w.alternatives[turn : turn + 1]}
-        jobs.append(Job(None, solved_cells(homework, answers)))
+def _losing(homework: Homework, before: Homework) -> set[str]:
+    """The questions on which one of the solution's right answers is no longer plainly right."""
     try:
         homework.assignment  # noqa: B018
     except (ValueError, LinmodError):
-        yield from solution  # The new checks do not even fit together with the old.
-        return
-    for _, result in grade_all(homework, jobs):
-        # A right answer has feedback only when it is credited for following from a wrong one.
-        yield from (q.name for q in result.questions if q.status != "correct" or q.feedback)
+        return set(homework.solution)  # The new checks do not even fit together with the old.
+    failures = set(_failures(homework))
+    # The alternatives are tried many at once, and some do not work with each other under any check.
+    if any(turn for turn, _ in failures):
+        failures -= {(turn, name) for turn, name in _failures(before) if turn}
+    return {name for _, name in failures}
+
+
+def _failures(homework: Homework) -> Iterator[tuple[int, str]]:
+    """Turn 0 is the solution, and turn n has each question's nth alternative."""
+    right = {n: [w.answer, *(b.text for b in w.alternatives)] for n, w in homework.solution.items()}
+    jobs = [
+        Job(turn, solved_cells(homework, {n: r[turn] for n, r in right.items() if turn < len(r)}))
+        for turn in range(max(map(len, right.values())))
+    ]
+    for turn, result in grade_all(homework, jobs):
+        for each in result.questions:
+            # A right answer has feedback only when it is credited for following from a wrong one.
+            if each.status not in ("correct", "unmarked") or each.feedback:
+                yield turn, each.name

@@ -278,3 +278,12 @@ def test_a_preview_writes_one_page_and_shows_solutions_only_when_asked(course):
     for shown in ("13.80952", "data:image/png;base64", "nearer to the sample"):
         assert shown in page.read_text()
     assert "one variance short" not in page.read_text()
+
+
+def test_right_answers_that_do_not_work_together_hold_back_no_mended_check(course):
+    other = "\n```\n```python alternative\n"
+    course.edit(SOLUTION, "sum() + 2)", f"sum() + 2){other}slope = [44 / 23]")
+    course.edit(SOLUTION, "7 * slope", f"7 * slope{other}prediction = 14 * slope / 2")
+    course.release("line")
+    course.edit(STUB, "Use the slope", "Apply the slope")
+    assert "something else" not in course.run("update", "line", "--yes")
