@@ -81,8 +81,9 @@ def throughput(work: Class, per_worker: int) -> Row:
         raise RuntimeError(f"{name}: {count - len(sound)} students were held or ran out of time")
 
     start_up, each, scores = by_otter(work.folder, sound[: per_worker * cores()])
-    # Ours may be kinder: an error costs one statement, and is charged once.
-    if lower := [key for key, score in scores.items() if graded[key]["score"] < score]:
+    # Ours charges a slip once. After an error we run the rest of the cell, for better or worse.
+    clean = {key: score for key, score in scores.items() if not graded[key]["notices"]}
+    if lower := [key for key, score in clean.items() if graded[key]["score"] < score]:
         raise RuntimeError(f"{name}: linmod gives less than Otter to {lower}")
     alike = sum(graded[key]["score"] == score for key, score in scores.items())
     if not all(scores.values()):

@@ -25,6 +25,7 @@ from autograder.sandbox.work import ConfinedWork
 from autograder.selfcheck import public
 from autograder.submissions.archives import list_folder, read_members
 from autograder.submissions.choice import choose_work
+from autograder.submissions.recognition import OtherAssignment
 
 USER = "nobody"
 # The container has 768 MB, for this process and the libraries too, and half a processor for ten
@@ -32,6 +33,7 @@ USER = "nobody"
 HIDDEN = Limits(memory=384 * MB)
 PUBLIC = replace(HIDDEN, total=30.0)
 
+_HELD = "HELD FOR STAFF"
 _ONLY_HERE = (
     "These ran for you, but fail when the notebook is run here from the top: {}. They have no marks"
     " yet. Mend them and upload again, or ask the staff to look."
@@ -81,9 +83,10 @@ def results(root: Path, template: Template) -> dict[str, Any]:
             release.versions, read_members(list_folder(root / "submission"))
         )
     except LinmodError as error:
-        return _report(f"Nothing was graded: {error}. Upload your notebook again.", []) | {
-            "score": 0
-        }
+        # Work on another handout may be all right, so the staff must be led to it too.
+        held = [_public("", str(error)) | {"name": f"{_HELD}: the handout"}]
+        output = f"Nothing was graded: {error}. Upload your notebook again."
+        return _report(output, held if isinstance(error, OtherAssignment) else []) | {"score": 0}
     cells = choice.cells
 
     # All that the student learns at once comes from a run of its own, which is over before any
@@ -144,7 +147,7 @@ def _public(name: str, problem: str | None) -> Test:
 
 def _hidden(question: QuestionResult) -> Test:
     return {
-        "name": f"HELD FOR STAFF: {question.name}" if is_hold(question) else question.name,
+        "name": f"{_HELD}: {question.name}" if is_hold(question) else question.name,
         "score": question.score,
         "max_score": question.max_score,
         "status": "passed" if question.status == "correct" else "failed",

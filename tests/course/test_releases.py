@@ -287,3 +287,12 @@ def test_right_answers_that_do_not_work_together_hold_back_no_mended_check(cours
     course.release("line")
     course.edit(STUB, "Use the slope", "Apply the slope")
     assert "something else" not in course.run("update", "line", "--yes")
+
+
+def test_previewed_solutions_hold_no_answer_to_a_question_left_out(course):
+    course.edit(STUB, "{#slope_error minutes=2}", "{#slope_error needs=none}")
+    course.write("course.toml", '[homework.hw]\nquestions = ["line.slope_error"]')
+    course.run("preview", "hw", "--solutions", "--out", course.path / "page.html")
+    text = re.sub("<.*?>", "", (course.path / "page.html").read_text())
+    assert "slope_error = sp.sqrt(slope_variance)" in text
+    assert "slope_variance =" not in text

@@ -18,6 +18,7 @@ from autograder.course.release_index import INDEX
 from autograder.course.releases import first_release
 from autograder.course.settings import Course
 from autograder.files import zipped
+from autograder.notebook.cells import Cell
 from autograder.notebook.writing import notebook_json
 from autograder.release.staff_folders import autograder_folder
 from autograder.release.student_folder import student_folder
@@ -180,3 +181,10 @@ def test_an_unreadable_upload_is_explained_at_once(submit):
     results = submit(None)
     assert "hw (1).ipynb is damaged" in results["output"]
     assert results["visibility"] == "visible"
+
+
+def test_work_on_another_handout_is_held_for_the_staff(submit, notebook, homework):
+    cells = [Cell(cell.kind, cell.source.replace(homework.id, "0" * 12)) for cell in notebook()]
+    (test,) = submit(cells)["tests"]
+    assert (test["name"], test["max_score"]) == ("HELD FOR STAFF: the handout", 0)
+    assert "does not hold" in test["output"]
