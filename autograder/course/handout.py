@@ -1,6 +1,5 @@
 """Lays out the student's notebook: numbers, points, cross-references, images and standard cells."""
 
-import base64
 import mimetypes
 import re
 from collections.abc import Iterator
@@ -13,9 +12,10 @@ from autograder.course.outline import REFERENCE, Piece
 from autograder.course.picking import Picked, total_minutes
 from autograder.course.selection import Selection
 from autograder.course.settings import Course
-from autograder.course.sources import fault, files_under, place
+from autograder.course.sources import fault, place
 from autograder.course.variables import variables
 from autograder.notebook.handout import Handout, HandoutCell
+from autograder.notebook.pictures import data_address
 from autograder.questions import Assignment
 
 MOST_IMAGE_BYTES = 2 * 2**20
@@ -105,17 +105,14 @@ def _image(body: Body, selection: Selection, piece: Piece, address: str) -> str:
     if len(data := path.read_bytes()) > MOST_IMAGE_BYTES:
         raise fault(stub, line, f"{address} is larger than {MOST_IMAGE_BYTES // 2**20} MB")
     body.data.setdefault(path.relative_to(folder.resolve()).as_posix(), data)
-    return f"data:{kind};base64,{base64.b64encode(data).decode()}"
+    return data_address(data, kind)
 
 
 def _add_data(body: Body, selection: Selection) -> None:
     files = data_of(selection, selection.taken)
     if selection.whole:
-        folder = selection.source.stub.parent
         for_extras = data_of(selection, list(selection.questions)).keys() - files.keys()
-        files = {
-            p: d for p, d in files_under(folder / "data", folder).items() if p not in for_extras
-        }
+        files = {p: d for p, d in selection.data.items() if p not in for_extras}
     for path, data in files.items():
         if path == DATA_NOTES and path in body.data:
             body.data[path] += b"\n" + data
@@ -126,11 +123,10 @@ def _add_data(body: Body, selection: Selection) -> None:
 
 def data_of(selection: Selection, questions: list[str]) -> dict[str, bytes]:
     """The files that these questions name, with the notes on where they came from."""
-    folder = selection.source.stub.parent
     pieces = {at for name in questions for at in selection.brought(name)[0]}
     text = "\n".join(selection.pieces[at].text for at in pieces)
     text += "\n".join(selection.solution[name].answer for name in questions)
-    files = files_under(folder / "data", folder)
+    files = selection.data
     named = {path: data for path, data in files.items() if path.rpartition("/")[2] in text}
     return {path: data for path, data in files.items() if named and path in (*named, DATA_NOTES)}
 

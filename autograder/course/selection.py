@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from functools import cache
+from functools import cache, cached_property
 
 from autograder.course.checks import declared_checks
 from autograder.course.from_solution import finished_checks
 from autograder.course.outline import ALL, REFERENCE, Piece, load_outline
 from autograder.course.solution import Worked, load_solution
-from autograder.course.sources import Source
+from autograder.course.sources import Source, files_under
 from autograder.course.variables import mentioned, variables
 
 
@@ -31,6 +31,12 @@ class Selection:
         """The questions taken that have personal numbers."""
         questions = finished_checks(self.source).questions
         return [each.name for each in questions if each.name in self.taken and each.personal]
+
+    @cached_property
+    def data(self) -> dict[str, bytes]:
+        """All of the assignment's data files, whichever questions are taken."""
+        folder = self.source.stub.parent
+        return files_under(folder / "data", folder)
 
     def stub(self, name: str) -> str:
         return self.pieces[self._answer_at[name]].text

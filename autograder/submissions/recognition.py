@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from autograder.errors import LinmodError
 from autograder.notebook.cells import Cell
+from autograder.selfcheck.added import line_key
 from autograder.selfcheck.handin import NAME as LAST_CHECK
 from autograder.selfcheck.personal import CODE_VARIABLE
 
@@ -43,7 +44,7 @@ def _other_handout(name: str, sign: str) -> OtherHandout:
 
 def _lines(source: str) -> list[str]:
     """Without the marks that a .py file puts round Markdown."""
-    keys = (line.strip('#" \t') for line in source.split("\n") if len(line) < _LONGEST_LINE)
+    keys = (line_key(line) for line in source.split("\n") if len(line) < _LONGEST_LINE)
     return [key for key in keys if key and not key.startswith(_MAY_VARY)]
 
 

@@ -14,11 +14,16 @@ from autograder.gradebook import Standing
 from autograder.output.pages.markup import code, markdown, phrase, remark
 from autograder.output.pages.own_answer import own_answer
 
+
+def style_source(style: str) -> str:
+    """How a content policy allows this one inline stylesheet."""
+    return f"'sha256-{base64.b64encode(hashlib.sha256(style.encode()).digest()).decode()}'"
+
+
 STYLE = re.sub(r"\s+", " ", (files(__package__) / "templates/style.css").read_text("utf-8"))
-_STYLE_HASH = base64.b64encode(hashlib.sha256(STYLE.encode()).digest()).decode()
 POLICY = (
     "default-src 'none'; base-uri 'none'; form-action 'none'; img-src data:; "
-    f"style-src-attr 'unsafe-inline'; style-src 'sha256-{_STYLE_HASH}'"
+    f"style-src-attr 'unsafe-inline'; style-src {style_source(STYLE)}"
 )
 """Should markup ever get past the sanitiser, the browser still runs and fetches nothing.
 

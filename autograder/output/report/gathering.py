@@ -1,7 +1,5 @@
 """Gathering the class's results into the report, as a page or as JSON."""
 
-import base64
-import hashlib
 from collections.abc import Mapping, Sequence
 from importlib.resources import files
 from pathlib import Path
@@ -14,7 +12,7 @@ from autograder.course.homework import Homework
 from autograder.course.releases import load_release
 from autograder.errors import LinmodError
 from autograder.gradebook import open_gradebook, standings
-from autograder.output.pages.layout import POLICY, check_replaceable, templates
+from autograder.output.pages.layout import POLICY, check_replaceable, style_source, templates
 from autograder.output.report import figures, patterns
 from autograder.output.report.leads import Lead, find_leads
 
@@ -53,8 +51,7 @@ class ClassReport(NamedTuple):
 
     def write(self, out: Path) -> None:
         style = (files(__package__) / "templates/report.css").read_text("utf-8")
-        digest = base64.b64encode(hashlib.sha256(style.encode()).digest()).decode()
-        environment = templates("autograder.output.report", f"{POLICY} 'sha256-{digest}'")
+        environment = templates("autograder.output.report", f"{POLICY} {style_source(style)}")
         text = environment.get_template("report.html").render(
             self._asdict(),
             handout=self.homework.handout,
